@@ -1,0 +1,66 @@
+"""Impartial combinatorial games: write the rules as a generator, and ask who wins."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from grundy.errors import (
+    CycleError,
+    GrundyError,
+    InputError,
+    MemoryLimitError,
+    RulesError,
+    TimeLimitError,
+    UnsettledError,
+)
+from grundy.model.budget import Progress
+from grundy.model.game import Game, game
+from grundy.model.options import offer, split
+from grundy.model.position import Move, Position
+from grundy.questions.solve import solve
+from grundy.results.count import Count
+from grundy.results.solution import Solution
+
+if TYPE_CHECKING:
+    from grundy import games
+    from grundy.questions.count import count
+    from grundy.questions.table import table
+    from grundy.results.table import Table
+
+__all__ = [
+    "Count",
+    "CycleError",
+    "Game",
+    "GrundyError",
+    "InputError",
+    "MemoryLimitError",
+    "Move",
+    "Position",
+    "Progress",
+    "RulesError",
+    "Solution",
+    "Table",
+    "TimeLimitError",
+    "UnsettledError",
+    "count",
+    "game",
+    "games",
+    "offer",
+    "solve",
+    "split",
+    "table",
+]
+
+# Imported on first use: NumPy alone would double the time of a small `solve`.
+_LATER = {"count": "questions.count", "table": "questions.table", "Table": "results.table"}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "games":
+        return importlib.import_module("grundy.games")
+    if name not in _LATER:
+        raise AttributeError(f"module 'grundy' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"grundy.{_LATER[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

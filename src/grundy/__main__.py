@@ -1,0 +1,3 @@
+from grundy.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The `grundy` command: parse, ask a question, print the result."""

@@ -1,0 +1,307 @@
+"""The compiled engine: it runs a kernel, and does in Python whatever the kernel gets stuck on.
+
+A kernel never reports an error and never guesses. At an overflow, a failing line, a cycle or a move
+off the table it stops, and the user's own generator is run at that one position.
+"""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grundy.engines.box import FIRST, Box, Census, Point, State
+from grundy.engines.compiled import machine, slots
+from grundy.engines.compiled.grid import MOST_AXES, require_near
+from grundy.engines.compiled.plan import make_plan
+from grundy.engines.compiled.program import UnsuitableError, read_program
+from grundy.engines.compiled.workspace import NEVER, Workspace
+from grundy.engines.definition import BYTES_A_POSITION, cycle_error, option_label, position_label
+from grundy.engines.symmetry import check_symmetry
+from grundy.errors import MemoryLimitError
+from grundy.model.budget import Budget
+from grundy.model.convention import Play
+from grundy.model.game import Game
+from grundy.model.options import Option, targets
+from grundy.rules import Shape, flatten, shape_of, unflatten
+from grundy.words import plural
+
+_DENSE_SHARE = 16
+"""A search that reaches one cell in this many gives way to a sweep of the whole table."""
+
+
+class Dense:
+    """Labels a box, or states of one shape, by filling a table."""
+
+    def __init__(
+        self, games: tuple[Game, ...], play: Play, budget: Budget, asked: Box | State
+    ) -> None:
+        self._games, self._play, self._budget = games, play, budget
+        self._box = asked if isinstance(asked, Box) else None
+        if isinstance(asked, Box):
+            self._shapes = _shapes(asked.state(tuple(span.start for span in asked.ranges)))
+            ranges = asked.ranges
+        else:
+            self._shapes = _shapes(asked)
+            ranges = _around(tuple(flatten(asked)))
+        if not 0 < len(ranges) <= MOST_AXES:
+            raise UnsuitableError(f"a table has 1 to {MOST_AXES} coordinates")
+        program = read_program(games, self._shapes, play, self._box)
+        require_near(ranges)
+        self._plan = make_plan(ranges, self._wanted, self._neighbours)
+        self._program = replace(program, wide=self._plan.many_moves and play is Play.VALUES)
+        self._work: Workspace | None = None
+        self._swept = False
+        self._by_python = 0
+        self._checked_at: int | None = None
+
+    def start_up_seconds(self) -> float:
+        return machine.start_up_seconds(self._program)
+
+    def notes(self) -> list[str]:
+        if not self._by_python:
+            return []
+        count = plural(self._by_python, "position")
+        return [f"Python worked out {count} with numbers beyond 64 bits or very long loops."]
+
+    def label(self, state: State) -> int:
+        point = self._point(state)
+        work = self._work
+        cell = work.grid.find(point) if work else None
+        if work is None or cell is None or work.grid[cell] < FIRST:
+            return next(iter(self._fill(_around(point), None).histogram))
+        return work.grid[cell] - FIRST
+
+    def census(self, keep: bool) -> Census:
+        assert self._box
+        box, kept = self._box, None
+        if keep and box.filters:
+            box.reserve(self._budget, 2)
+            kept = np.zeros(box.volume, np.uint8)
+        census = self._fill(box.ranges, kept)
+        if keep and self._work:
+            census.marks = self._work.grid.view(box.ranges)
+            if kept is not None:
+                census.marks *= self._arranged(kept, box)
+            if self._work.grid.volume > 2 * box.volume:
+                census.marks = census.marks.copy()
+        return census
+
+    def _arranged(self, kept: NDArray[np.uint8], box: Box) -> NDArray[Any]:
+        """Flags that are in the reverse of sweep order, as an array over the box."""
+        order = self._plan.order
+        nested = kept[::-1].reshape([box.sizes[axis] for axis in order])
+        flips = tuple(slice(None, None, step) for step in self._plan.steps)
+        return nested.transpose(np.argsort(order))[flips]
+
+    # Points and states
+
+    def _point(self, state: State) -> Point:
+        if _shapes(state) != self._shapes:
+            raise UnsuitableError("the positions differ in their number of coordinates")
+        return tuple(flatten(state))
+
+    def _state(self, point: Point) -> State:
+        return unflatten(self._shapes, iter(point))
+
+    def _wanted(self, point: Point) -> bool:
+        return self._box is None or self._box.holds(point)
+
+    def _options(self, point: Point) -> Iterator[tuple[int, Option, list[Point]]]:
+        """Each move by the user's own rules: its summand, its option and the points it names."""
+        state = self._state(point)
+        for index, (game, position) in enumerate(zip(self._games, state, strict=True)):
+            before, after = state[:index], state[index + 1 :]
+            for option in game.options(position):
+                if self._budget.due:
+                    self._budget.check()
+                admitted = (game.admit(position, target) for target in targets(option))
+                yield index, option, [self._point((*before, t, *after)) for t in admitted]
+
+    def _neighbours(self, point: Point) -> Iterator[Point]:
+        return (target for _, _, named in self._options(point) for target in named)
+
+    # Running the kernel
+
+    def _fill(self, ranges: tuple[range, ...], kept: NDArray[np.uint8] | None) -> Census:
+        fresh = self._work is None
+        # Moves that lower a coordinate mostly go on down to zero.
+        needed = tuple(
+            range(min(span.start, 0), span.stop) if falls else span
+            for span, falls in zip(ranges, self._plan.falls, strict=True)
+        )
+        if self._work is None:
+            self._work = Workspace(self._program, self._plan, needed, self._budget)
+        work, census = self._work, Census()
+        self._cover(work, needed)
+        work.aim(ranges, slots.ASKED)
+        state, total = work.state, work.state[slots.LEFT]
+        state[slots.KEPT] = 0 if kept is None else kept.ctypes.data
+        if fresh:
+            state[slots.PATIENCE] = max(work.grid.volume // _DENSE_SHARE, total)
+        while (code := work.call()) != slots.DONE:
+            census.sum += state[slots.SUM]
+            state[slots.SUM] = 0
+            if code == slots.OVERFLOW:
+                work.widen()
+            elif code == slots.CROWDED:
+                self._make_room(work)
+            elif code == slots.STUCK and state[slots.DEPTH]:
+                self._settle_top(work)
+            elif code == slots.STUCK:
+                self._settle_cursor(work, census, kept)
+            if self._budget.due and total > 1:
+                self._budget.report("Filling the table", total - state[slots.LEFT], total)
+            elif self._budget.due:
+                self._budget.report("Searching", state[slots.DESCENDED] + state[slots.DEPTH])
+        census.sum += state[slots.SUM]
+        state[slots.SUM] = 0
+        census.histogram += work.take_counts()
+        if fresh:
+            self._spot_check(work, ranges)
+        return census
+
+    def _make_room(self, work: Workspace) -> None:
+        state = work.state
+        impatient = state[slots.DESCENDED] >= state[slots.PATIENCE]
+        deep = state[slots.CAPACITY] * _DENSE_SHARE >= work.grid.volume
+        if not self._swept and (impatient or deep):
+            self._speculate(work)
+        elif impatient:
+            state[slots.PATIENCE] = NEVER
+        else:
+            work.resize_stack(2 * state[slots.CAPACITY])
+
+    def _speculate(self, work: Workspace) -> None:
+        """Sweep the whole table, which needs no stack and is quicker than a search.
+
+        The question may not reach all of it, so what goes wrong is left for the search to meet.
+        """
+        self._swept = True
+        work.abandon_stack()
+        saved = work.save_sweep()
+        work.aim(work.grid.ranges, slots.SPECULATE)
+        while (code := work.call()) not in (slots.DONE, slots.STUCK):
+            if code == slots.OVERFLOW:
+                work.widen()
+            total = work.grid.volume
+            self._budget.report("Filling the table", total - work.state[slots.LEFT], total)
+        work.resume_sweep(saved)
+
+    def _cover(self, work: Workspace, needed: tuple[range, ...]) -> None:
+        """Grow the table to hold a box, with some to spare if memory allows."""
+        for share in (2, 16):
+            ranges = tuple(map(_grown, work.grid.ranges, needed, [share] * len(needed)))
+            if ranges == work.grid.ranges:
+                return
+            try:
+                work.move_to(ranges, work.grid.width)
+            except MemoryLimitError:
+                if share == 16:
+                    raise
+            else:
+                self._swept = False
+                work.state[slots.PATIENCE] = NEVER
+                return
+
+    # Where the kernel is stuck
+
+    def _settle_cursor(
+        self, work: Workspace, census: Census, kept: NDArray[np.uint8] | None
+    ) -> None:
+        point, cell = work.cursor(), work.state[slots.CELL]
+        if self._wanted(point):
+            if work.grid[cell] < FIRST:
+                work.push([cell])
+                self._settle_top(work)
+                return
+            census.record(self._box or Box((), ()), point, work.grid[cell] - FIRST)
+            if kept is not None:
+                kept[work.state[slots.LEFT] - 1] = 1
+        work.state[slots.MODE] = slots.SKIP_ONE
+
+    def _settle_top(self, work: Workspace) -> None:
+        """Run the user's rules at the top of the stack: raise their error, or get it unstuck."""
+        grid = work.grid
+        cell = int(work.stack()[-1])
+        point = grid.point(cell)
+        if grid[cell] != slots.OPEN and any(map(Game.fault, self._games, self._state(point))):
+            cell = work.path()[-1]  # The move that led here is at fault.
+            point = grid.point(cell)
+        grid[cell] = slots.OPEN
+        seen, waiting = set(), []
+        low = high = point
+        for index, option, named in self._options(point):
+            labels = []
+            for target in named:
+                if (other := grid.find(target)) is None:
+                    low, high = tuple(map(min, low, target)), tuple(map(max, high, target))
+                elif (mark := grid[other]) == slots.OPEN:
+                    path = work.path()
+                    cycle = [self._state(grid.point(c))[index] for c in path[path.index(other) :]]
+                    moved = [p for i, p in enumerate(cycle) if p != cycle[i - 1]]
+                    raise cycle_error(self._games[index], moved or cycle[:1])
+                elif mark == slots.UNKNOWN:
+                    waiting.append(other)
+                else:
+                    labels.append(mark - FIRST)
+            if len(labels) == len(named):
+                seen.add(option_label(self._games[index], self._play, option, labels))
+        if low != high:
+            self._cover(work, tuple(range(a, b + 1) for a, b in zip(low, high, strict=True)))
+        elif waiting:
+            work.push(sorted(set(waiting), reverse=True))
+        elif (mark := position_label(self._play, seen) + FIRST) > work.state[slots.TOP]:
+            work.widen()
+        else:
+            grid[cell] = mark
+            self._by_python += 1
+            if self._by_python % 1024 == 0:
+                self._check_worthwhile(work)
+
+    def _check_worthwhile(self, work: Workspace) -> None:
+        """A position handed back costs several times what it does in a search by definition."""
+        to_go = work.state[slots.LEFT] - work.state[slots.DESCENDED]
+        mostly = self._checked_at is not None and self._checked_at - to_go < 4 * 1024
+        self._checked_at = to_go
+        if mostly and 2 * BYTES_A_POSITION * work.grid.volume < self._budget.room():
+            raise UnsuitableError("most positions need numbers beyond 64 bits")
+
+    def _spot_check(self, work: Workspace, ranges: tuple[range, ...]) -> None:
+        """Check `symmetric` at a corner and at scattered positions, for a moment."""
+        if not any(game.symmetric for game in self._games):
+            return
+        grid, deadline = work.grid, time.monotonic() + 0.01
+        corner = grid.find(tuple(span[-1] for span in ranges)) or 0
+        scattered = (hash((trial, 7)) % grid.volume * grid.width for trial in range(500))
+        for tried, cell in enumerate((corner, *scattered)):
+            if grid[cell] >= FIRST:
+                for game, position in zip(self._games, self._state(grid.point(cell)), strict=True):
+                    if game.symmetric:
+                        check_symmetry(game, position, self._budget)
+            if tried >= 3 and time.monotonic() > deadline:
+                break
+
+
+def _shapes(state: State) -> tuple[Shape, ...]:
+    shapes = tuple(shape for shape in map(shape_of, state) if shape is not None)
+    if len(shapes) < len(state):
+        raise UnsuitableError("the positions are not made of integers")
+    return shapes
+
+
+def _around(point: Point) -> tuple[range, ...]:
+    return tuple(range(coordinate, coordinate + 1) for coordinate in point)
+
+
+def _grown(span: range, needed: range, share: int) -> range:
+    spare = len(span) // share + 1
+    start, stop = span.start, span.stop
+    if needed.start < start:
+        start = min(needed.start, start - spare)
+        start = max(start, 0) if needed.start >= 0 else start
+    if needed.stop > stop:
+        stop = max(needed.stop, stop + spare)
+    return range(start, stop)

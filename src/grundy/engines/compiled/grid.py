@@ -1,0 +1,84 @@
+"""A dense table of marks over a box of points."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grundy.engines.box import Point
+from grundy.engines.compiled.program import UnsuitableError
+from grundy.model.budget import Budget
+from grundy.words import figure
+
+_FARTHEST = 2**62
+MOST_AXES = 32
+
+
+def require_near(ranges: tuple[range, ...]) -> None:
+    if any(max(-span.start, span.stop) > _FARTHEST for span in ranges):
+        raise UnsuitableError("a coordinate is beyond 2**62")
+
+
+class Grid:
+    """A point's cell is its offset in bytes. Memory is taken only as cells are written."""
+
+    def __init__(
+        self, ranges: tuple[range, ...], order: tuple[int, ...], width: int, budget: Budget
+    ) -> None:
+        self.ranges, self.width = ranges, width
+        self.volume = math.prod(span.stop - span.start for span in ranges)
+        budget.reserve(self.volume * width, f"A table of {figure(self.volume)} positions")
+        require_near(ranges)
+        # A wide kernel reads four bytes at a time, also at the last cell.
+        self._cells = np.zeros(self.volume + 3, np.dtype(f"u{width}"))
+        self.address: int = self._cells.ctypes.data
+        self.strides = [0] * len(ranges)
+        stride = width
+        for axis in reversed(order):
+            self.strides[axis] = stride
+            stride *= len(ranges[axis])
+        nested = self._cells[: self.volume].reshape([len(ranges[axis]) for axis in order])
+        self._marks = nested.transpose(np.argsort(order))
+
+    def __getitem__(self, cell: int) -> int:
+        return int(self._cells[cell // self.width])
+
+    def __setitem__(self, cell: int, mark: int) -> None:
+        self._cells[cell // self.width] = mark
+
+    def find(self, point: Point) -> int | None:
+        """The cell of a point, if the table has one."""
+        cell = 0
+        for coordinate, span, stride in zip(point, self.ranges, self.strides, strict=True):
+            if coordinate not in span:
+                return None
+            cell += (coordinate - span.start) * stride
+        return cell
+
+    def point(self, cell: int) -> Point:
+        pairs = zip(self.ranges, self.strides, strict=True)
+        return tuple(span[cell // stride % len(span)] for span, stride in pairs)
+
+    def marks_at(self, cells: NDArray[np.int64]) -> NDArray[Any]:
+        return self._cells[cells // self.width]
+
+    def clear(self, cells: NDArray[np.int64]) -> None:
+        self._cells[cells // self.width] = 0
+
+    def view(self, ranges: tuple[range, ...]) -> NDArray[Any]:
+        """The marks of a box within the table, with the axes in their own order."""
+        pairs = zip(ranges, self.ranges, strict=True)
+        return self._marks[
+            tuple(slice(r.start - own.start, r.stop - own.start) for r, own in pairs)
+        ]
+
+    def copy_from(self, other: "Grid", budget: Budget) -> None:
+        """Take over the marks of a table whose box is within this one's."""
+        target, source = self.view(other.ranges), other.view(other.ranges)
+        axis = max(range(source.ndim), key=lambda a: (source.shape[a] > 1, other.strides[a]))
+        target, source = np.moveaxis(target, axis, 0), np.moveaxis(source, axis, 0)
+        rows = max(1, len(source) * 2**24 // other.volume)  # In pieces, for Ctrl-C and limits.
+        for start in range(0, len(source), rows):
+            target[start : start + rows] = source[start : start + rows]
+            budget.check()

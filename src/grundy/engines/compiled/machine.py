@@ -1,0 +1,162 @@
+"""Kernels as machine code: compiled once, kept in the user's cache, and loaded without Numba."""
+
+import contextlib
+import ctypes
+import hashlib
+import os
+import sys
+import tempfile
+import threading
+from concurrent.futures import Future, wait
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from grundy.engines.compiled.program import Program, UnsuitableError
+from grundy.model.budget import Budget
+from grundy.model.inspection import summary
+
+_ENTRY = "grundy_kernel"
+_MOST_LOADED = 64
+_COMPILER_BYTES = 150_000_000
+_LOADER_BYTES = 60_000_000
+
+
+class Kernel:
+    def __init__(self, machine_code: bytes) -> None:
+        llvm = _llvm()
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(machine_code))
+        self._engine.finalize_object()
+        address = self._engine.get_function_address(_ENTRY)
+        self.call = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(address)
+
+
+_loaded: dict[str, Kernel] = {}
+
+
+def start_up_seconds(program: Program) -> float:
+    """How long it is worth searching by definition, rather than wait for this kernel."""
+    if program.digest in _loaded:
+        return 0.005
+    return 0.1 if any(_folder().glob(f"{program.digest[:32]}-*")) else 0.8
+
+
+def load(program: Program, budget: Budget) -> Kernel:
+    if kernel := _loaded.get(program.digest):
+        return kernel
+    if "llvmlite.binding" not in sys.modules and budget.room() < _LOADER_BYTES:
+        raise UnsuitableError("the memory limit leaves no room for compiled code")
+    path = _folder() / f"{program.digest[:32]}-{_toolchain()}"
+    machine_code = _read(path)
+    if machine_code is None:
+        if "numba" not in sys.modules and budget.room() < _COMPILER_BYTES:
+            raise UnsuitableError("the memory limit leaves no room for the compiler")
+        machine_code = _compile_patiently(program, budget)
+        _write(path, machine_code)
+    if len(_loaded) >= _MOST_LOADED:
+        _loaded.clear()
+    kernel = _loaded[program.digest] = Kernel(machine_code)
+    return kernel
+
+
+def _compile_patiently(program: Program, budget: Budget) -> bytes:
+    """Compile on another thread, since LLVM can neither be interrupted nor survive it."""
+    result: Future[bytes] = Future()
+
+    def work() -> None:
+        try:
+            result.set_result(_compile(program))
+        except Exception as error:
+            result.set_exception(UnsuitableError(f"the compiler failed with {summary(error)}"))
+
+    threading.Thread(target=work, name="grundy compiler").start()
+    while not wait([result], timeout=0.02).done:
+        budget.report("Compiling", 0)
+    return result.result()
+
+
+def _compile(program: Program) -> bytes:
+    from grundy.engines.compiled.kernel import build
+
+    llvm, target = _llvm(), _target()
+    text, name = build(program)
+    module = llvm.parse_assembly(text)
+    # Keep only the entry, so that the code needs nothing of Numba's when it is loaded.
+    for symbol in (*module.functions, *module.global_variables):
+        if symbol.name == name:
+            symbol.name = _ENTRY
+        elif not symbol.is_declaration:
+            symbol.linkage = "internal"
+    passes = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=3))
+    passes.getModulePassManager().run(module, passes)
+    missing = [
+        f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")
+    ]
+    if missing:
+        raise LookupError(f"the kernel needs {', '.join(missing)}")
+    return bytes(target.emit_object(module))
+
+
+@cache
+def _llvm() -> Any:
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm
+
+
+@cache
+def _processor() -> tuple[str, str]:
+    features = ""
+    with contextlib.suppress(RuntimeError):
+        features = _llvm().get_host_cpu_features().flatten()
+    return _llvm().get_host_cpu_name(), features
+
+
+def _target() -> Any:
+    target = _llvm().Target.from_triple(_llvm().get_process_triple())
+    cpu, features = _processor()
+    return target.create_target_machine(cpu=cpu, features=features, opt=3, jit=True)
+
+
+@cache
+def _toolchain() -> str:
+    """A name for all but the program that machine code depends on."""
+    llvm = _llvm()
+    digest = hashlib.sha256(
+        repr((llvm.get_process_triple(), llvm.llvm_version_info, _processor())).encode()
+    )
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _folder() -> Path:
+    from platformdirs import user_cache_dir
+
+    return Path(os.environ.get("GRUNDY_CACHE_DIR") or user_cache_dir("grundy")) / "kernels"
+
+
+def _seal(path: Path, machine_code: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + machine_code).digest()
+
+
+def _read(path: Path) -> bytes | None:
+    """The machine code in a cache file, unless it is missing or damaged."""
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return None
+    seal, machine_code = content[:32], content[32:]
+    return machine_code if seal == _seal(path, machine_code) else None
+
+
+def _write(path: Path, machine_code: bytes) -> None:
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            draft = Path(scratch, "kernel")
+            draft.write_bytes(_seal(path, machine_code) + machine_code)
+            draft.replace(path)

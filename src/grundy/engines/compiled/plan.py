@@ -1,0 +1,72 @@
+"""A guess, from a few sample moves, at the table and the order that will suit a game.
+
+A poor guess costs time and never changes an answer.
+"""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from grundy.engines.box import Point
+from grundy.engines.compiled.program import UnsuitableError
+from grundy.errors import GrundyError
+
+_MOST_MOVES = 400
+_MOST_TRIES = 60
+
+
+@dataclass(frozen=True)
+class Plan:
+    order: tuple[int, ...]
+    """The axes, outermost first, such that moves lead to points that a sweep has passed."""
+    steps: tuple[int, ...]
+    """For each axis, 1 to sweep it upwards or -1 downwards."""
+    falls: tuple[bool, ...]
+    """For each axis, whether a move lowers it."""
+    many_moves: bool
+
+
+def make_plan(
+    ranges: tuple[range, ...],
+    wanted: Callable[[Point], bool],
+    neighbours: Callable[[Point], Iterable[Point]],
+) -> Plan:
+    shifts, most = set(), 0
+    for point in itertools.islice(filter(_quietly(wanted), _samples(ranges)), 4):
+        with contextlib.suppress(GrundyError, UnsuitableError):
+            for count, target in enumerate(itertools.islice(neighbours(point), _MOST_MOVES), 1):
+                shifts.add(tuple((b > a) - (b < a) for a, b in zip(point, target, strict=True)))
+                most = max(most, count)
+    axes = range(len(ranges))
+    # Where the sample was cut short, the moves that it missed probably lower something.
+    falls = tuple(most == _MOST_MOVES or any(s[axis] < 0 for s in shifts) for axis in axes)
+    order: list[int] = []
+    steps = [1] * len(ranges)
+    while len(order) < len(ranges):
+        choices = [(axis, step) for step in (1, -1) for axis in axes if axis not in order]
+        axis, step = min(choices, key=lambda c: sum(shift[c[0]] == c[1] for shift in shifts))
+        order.append(axis)
+        steps[axis] = step
+        shifts = {shift for shift in shifts if not shift[axis]}
+    return Plan(tuple(order), tuple(steps), falls, many_moves=most >= 64)
+
+
+def _quietly(wanted: Callable[[Point], bool]) -> Callable[[Point], bool]:
+    def test(point: Point) -> bool:
+        try:
+            return wanted(point)
+        except GrundyError:
+            return False
+
+    return test
+
+
+def _samples(ranges: tuple[range, ...]) -> Iterator[Point]:
+    """A small point, which shows every kind of move, then points scattered over the box."""
+    small = tuple(min(span.start + 9 + 2 * i, span[-1]) for i, span in enumerate(ranges))
+    scattered = (
+        tuple(span[hash((trial, axis, 7)) % len(span)] for axis, span in enumerate(ranges))
+        for trial in range(_MOST_TRIES)
+    )
+    return iter(dict.fromkeys((small, *scattered)))

@@ -1,0 +1,90 @@
+"""Everything that decides a kernel's code."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+from grundy.engines.box import Box, Term
+from grundy.model.convention import Play
+from grundy.model.game import Game
+from grundy.rules import NotPlainError, Shape, flatten, form, integers, read_expression, read_game
+from grundy.rules.form import Form
+
+
+class UnsuitableError(Exception):
+    """The compiled engine cannot take this question. The message says why."""
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A form whose parameters are a point's coordinates from `start` on."""
+
+    form: Form
+    start: int
+
+
+@dataclass(frozen=True)
+class Program:
+    play: Play
+    moves: tuple[Placed, ...]
+    unsigned: tuple[bool, ...]
+    """For each axis, whether a position's coordinate must be at least 0."""
+    wheres: tuple[Placed, ...]
+    filters: tuple[Placed, ...] = ()
+    summand: Placed | None = None
+    wide: bool = False
+    """Whether marks may pass `NARROW_TOP`."""
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(self).encode()).hexdigest()
+
+    @cached_property
+    def tables(self) -> dict[tuple[int, ...], int]:
+        """Each constant table, and where it starts when they are laid end to end."""
+        forms = [*self.moves, *self.wheres, *self.filters, *filter(None, [self.summand])]
+        found = (
+            part.table
+            for placed in forms
+            for statement in form.walk(placed.form.body)
+            for expr in form.operands(statement)
+            for part in form.subexpressions(expr)
+            if isinstance(part, form.Lookup | form.Member)
+        )
+        starts, size = {}, 0
+        for table in dict.fromkeys(found):
+            starts[table] = size
+            size += len(table)
+        return starts
+
+
+def read_program(
+    games: tuple[Game, ...], shapes: tuple[Shape, ...], play: Play, box: Box | None
+) -> Program:
+    moves, wheres = [], []
+    unsigned: list[bool] = []
+    try:
+        for game, shape in zip(games, shapes, strict=True):
+            moves.append(Placed(read_game(game, shape), len(unsigned)))
+            if game.where:
+                test = read_expression(game.where, shape, game.signature.bind, game.constants, True)
+                wheres.append(Placed(test, len(unsigned)))
+            for inner in shape:
+                unsigned += [not game.signed] if inner is None else [False for _ in flatten(inner)]
+        filters = tuple(_read_term(term, True) for term in box.filters) if box else ()
+        summand = _read_term(box.summand, False) if box and box.summand else None
+    except NotPlainError as error:
+        raise UnsuitableError(str(error)) from None
+    statements = (statement for placed in moves for statement in form.walk(placed.form.body))
+    splits = any(isinstance(s, form.Yield) and s.kind == "split" for s in statements)
+    if splits and play is not Play.VALUES:
+        raise UnsuitableError("without nim-values, the sums that split leaves fit no table")
+    program = Program(play, tuple(moves), tuple(unsigned), tuple(wheres), filters, summand)
+    if any(max(map(abs, table)) >= 2**63 for table in program.tables):
+        raise UnsuitableError("a table of constants has a number beyond 64 bits")
+    return program
+
+
+def _read_term(term: Term, condition: bool) -> Placed:
+    shape = integers(len(term.names))
+    return Placed(read_expression(term.expression, shape, term.bind, {}, condition), term.start)

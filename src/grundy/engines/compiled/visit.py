@@ -1,0 +1,141 @@
+"""LLVM code for what a kernel asks about one point: is it wanted, and what is its mark?"""
+
+from collections.abc import Sequence
+
+from llvmlite import ir
+
+from grundy.engines.box import FIRST
+from grundy.engines.compiled import slots
+from grundy.engines.compiled.arithmetic import BIT, BYTE, WORD, Value, word
+from grundy.engines.compiled.emitter import Emitter
+from grundy.engines.compiled.program import Placed
+from grundy.model.convention import Play
+from grundy.rules import form
+
+_EVERY_BYTE = 0x0101010101010101
+
+
+def inside(code: Emitter) -> Value:
+    """1 at a position of the game, and 0 elsewhere."""
+    for unsigned, coordinate in zip(code.program.unsigned, code.point, strict=True):
+        if unsigned:
+            code.unless(code.math.test("<", coordinate, 0), 0)
+    return passes(code, code.program.wheres)
+
+
+def passes(code: Emitter, tests: Sequence[Placed]) -> Value:
+    for test in tests:
+        code.unless(code.math.test("==", code.compute(test), 0), 0)
+    return code.finish(word(1))
+
+
+def add_term(code: Emitter) -> Value:
+    """Add the summand at the point to the running sum."""
+    if code.program.summand:
+        total = code.math.apply("+", code.get(slots.SUM), code.compute(code.program.summand))
+        code.b.store(total, code.slot(slots.SUM))
+    return code.finish(word(0))
+
+
+def load_mark(builder: Value, address: Value, mask: Value | None) -> Value:
+    """A byte; or, given a mask, a mark of any width, so that one kernel serves them all."""
+    if mask is None:
+        return builder.zext(builder.load(address), WORD)
+    marks = builder.load(builder.bitcast(address, ir.IntType(32).as_pointer()), align=1)
+    return builder.and_(builder.zext(marks, WORD), mask)
+
+
+class Visit:
+    """Runs the rules at a point, and gives its mark from those of its options."""
+
+    def __init__(self, code: Emitter, cell: Value, pushing: bool) -> None:
+        """With `pushing`, options that have no mark yet go on the stack."""
+        self._code, self._b, self._pushing = code, code.b, pushing
+        self._wide = code.program.wide
+        self._here = code.b.gep(code.array(slots.TABLE, BYTE), [cell])
+        self._cell = cell
+        self._geometry = list(
+            zip(*map(code.run, (slots.LOW, slots.SIZE, slots.STRIDE)), strict=True)
+        )
+        self._mask = code.get(slots.MASK) if self._wide else None
+        self._bits = code.local(word(0))
+        if self._wide:
+            self._seen = code.array(slots.SEEN, BYTE)
+            self._stamp = code.b.trunc(code.get(slots.STAMP), BYTE)
+
+    def emit(self) -> Value:
+        for placed in self._code.program.moves:
+            self._code.execute(placed, lambda move, placed=placed: self._option(placed, move))  # type: ignore[misc]
+        return self._code.finish(self._wide_mex() if self._wide else self._narrow_label())
+
+    def _option(self, placed: Placed, move: form.Yield) -> None:
+        code, b = self._code, self._b
+        if move.kind == "move":
+            self._record(self._look_up(placed, move.targets[0]))
+            return
+        if move.kind == "offer" and code.program.play is Play.VALUES:
+            code.unless(ir.Constant(BIT, 1))
+        label, missing = code.local(word(0)), code.local(ir.Constant(BIT, 0))
+        for target in move.targets:
+            copies = code.value(target.copies)
+            with b.if_then(code.math.test(">", copies, 0)):
+                mark = self._look_up(placed, target)
+                code.update(missing, b.or_, code.math.test("<", mark, FIRST))
+                odd = b.select(b.trunc(copies, BIT), b.sub(mark, word(FIRST)), word(0))
+                code.update(label, b.xor if move.kind == "split" else b.or_, odd)
+        mark = b.add(b.load(label), word(FIRST))
+        self._record(b.select(b.load(missing), word(slots.UNKNOWN), mark))
+
+    def _look_up(self, placed: Placed, target: form.Target) -> Value:
+        code, b = self._code, self._b
+        offset = word(0)
+        pairs = zip(target.coordinates, placed.form.parameters, strict=True)
+        for axis, (expr, parameter) in enumerate(pairs, placed.start):
+            if expr != parameter:
+                low, size, stride = self._geometry[axis]
+                coordinate = code.value(expr)
+                code.unless(b.icmp_unsigned(">=", b.sub(coordinate, low), size))
+                offset = b.add(offset, b.mul(b.sub(coordinate, code.point[axis]), stride))
+        mark = load_mark(b, b.gep(self._here, [offset]), self._mask)
+        if self._pushing:
+            with b.if_then(code.math.test("<", mark, FIRST)):
+                code.unless(code.math.test("==", mark, slots.OPEN))
+                depth = code.get(slots.DEPTH)
+                code.unless(code.math.test(">=", depth, code.get(slots.CAPACITY)), slots.CROWDED)
+                b.store(b.add(self._cell, offset), b.gep(code.array(slots.STACK, WORD), [depth]))
+                b.store(b.add(depth, word(1)), code.slot(slots.DEPTH))
+        return mark
+
+    def _record(self, mark: Value) -> None:
+        if self._wide:
+            self._b.store(self._stamp, self._b.gep(self._seen, [mark]))
+        else:
+            self._code.update(self._bits, self._b.or_, self._b.shl(word(1), mark))
+
+    def _narrow_label(self) -> Value:
+        code, b = self._code, self._b
+        bits = b.load(self._bits)
+        code.unless(code.math.test("!=", b.and_(bits, word((1 << FIRST) - 1)), 0), slots.WAITING)
+        labels = b.lshr(bits, word(FIRST))
+        if code.program.play is Play.VALUES:
+            return b.add(b.cttz(b.not_(labels), ir.Constant(BIT, 0)), word(FIRST))
+        wins = b.trunc(labels, BIT)
+        if code.program.play is Play.MISERE:
+            wins = b.or_(wins, code.math.test("==", labels, 0))
+        return b.add(b.zext(wins, WORD), word(FIRST))
+
+    def _wide_mex(self) -> Value:
+        code, b = self._code, self._b
+        for mark in range(FIRST):
+            stamped = b.icmp_unsigned("==", b.load(b.gep(self._seen, [word(mark)])), self._stamp)
+            code.unless(stamped, slots.WAITING)
+        stamps = b.mul(b.zext(self._stamp, WORD), word(_EVERY_BYTE))
+
+        def gaps(mark: Value) -> Value:
+            eight = b.bitcast(b.gep(self._seen, [mark]), WORD.as_pointer())
+            return b.xor(b.load(eight, align=1), stamps)
+
+        (mark,) = code.math.iterate(
+            [word(FIRST)], lambda m: code.math.test("==", gaps(m), 0), lambda m: [b.add(m, word(8))]
+        )
+        return b.add(mark, b.lshr(b.cttz(gaps(mark), ir.Constant(BIT, 0)), word(3)))

@@ -1,0 +1,175 @@
+"""A kernel with the memory that it works on: the table, the stack, and its other state."""
+
+import itertools
+import time
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grundy.engines.box import FIRST, Point
+from grundy.engines.compiled import machine, slots
+from grundy.engines.compiled.grid import Grid
+from grundy.engines.compiled.plan import Plan
+from grundy.engines.compiled.program import Program, UnsuitableError
+from grundy.model.budget import Budget
+
+NEVER = 2**62
+_SMALL_STACK = 4096
+_LEAST_FUEL = 2**18
+_QUICK, _SLOW = 0.01, 0.25
+"""The seconds between which a call of the kernel should take, so that Ctrl-C is prompt."""
+
+
+class Workspace:
+    def __init__(
+        self, program: Program, plan: Plan, ranges: tuple[range, ...], budget: Budget
+    ) -> None:
+        self.program, self._plan, self._budget = program, plan, budget
+        self.grid = Grid(ranges, plan.order, 1, budget)
+        self._kernel = machine.load(program, budget)
+        self._axes = len(ranges)
+        self._array = np.zeros(slots.run(slots.RUNS, self._axes), np.int64)
+        self._address = self._array.ctypes.data
+        self.state = self._array.data.cast("B").cast("q")
+        self._constants = np.fromiter(itertools.chain(*program.tables), np.int64)
+        self.state[slots.CONSTANTS] = self._constants.ctypes.data
+        self.state[slots.PATIENCE] = NEVER
+        self._fuel = _LEAST_FUEL
+        self._counts = np.zeros(0, np.int64)
+        self._allow_marks(FIRST + 127 if program.wide else slots.NARROW_TOP)
+        self._stack = np.zeros(0, np.int64)
+        self.resize_stack(_SMALL_STACK)
+        self.aim(ranges, slots.ASKED)
+
+    def _set_run(self, which: int, values: list[int]) -> None:
+        start = slots.run(which, self._axes)
+        self._array[start : start + self._axes] = values
+
+    def call(self) -> int:
+        """Run the kernel for a moment. `STUCK` also means that one position takes too long."""
+        state = self.state
+        before = state[slots.LEFT], state[slots.DEPTH], state[slots.DESCENDED]
+        state[slots.FUEL] = self._fuel
+        started = time.perf_counter()
+        code: int = self._kernel.call(self._address)
+        if code == slots.PAUSED:
+            took = time.perf_counter() - started
+            stalled = before == (state[slots.LEFT], state[slots.DEPTH], state[slots.DESCENDED])
+            # A long loop is paid for before it starts, so a stall may take no time at all.
+            if stalled and (took > _SLOW or self._fuel >= 2**28):
+                return slots.STUCK
+            if stalled or (took < _QUICK and self._fuel < 2**24):
+                self._fuel *= 2
+            elif took > _SLOW:
+                self._fuel = max(self._fuel // 2, _LEAST_FUEL)
+        return code
+
+    # The sweep
+
+    def aim(self, ranges: tuple[range, ...], mode: int) -> None:
+        """Put the cursor at the start of a box within the table."""
+        steps, inner_first = self._plan.steps, self._plan.order[::-1]
+        ends = [(r[0], r[-1])[::step] for r, step in zip(ranges, steps, strict=True)]
+        self._set_run(slots.AXIS, list(inner_first))
+        self._set_run(slots.BEGIN, [ends[axis][0] for axis in inner_first])
+        self._set_run(slots.END, [ends[axis][1] for axis in inner_first])
+        self._set_run(slots.STEP, [steps[axis] for axis in inner_first])
+        self._set_run(slots.CURSOR, [begin for begin, _ in ends])
+        self.state[slots.LEFT] = int(np.prod([len(span) for span in ranges]))
+        self.state[slots.MODE] = mode
+        self._describe_grid()
+
+    def cursor(self) -> Point:
+        start = slots.run(slots.CURSOR, self._axes)
+        return tuple(self.state[start : start + self._axes])
+
+    def save_sweep(self) -> NDArray[np.int64]:
+        return self._array.copy()
+
+    def resume_sweep(self, saved: NDArray[np.int64]) -> None:
+        for part in (slots.LEFT, slots.MODE, slice(slots.run(slots.CURSOR, self._axes), None)):
+            self._array[part] = saved[part]
+        self._describe_grid()
+
+    def take_counts(self) -> Counter[int]:
+        """How many points of each label the kernel has counted since the last time."""
+        (marks,) = self._counts.nonzero()
+        counts = dict(zip((marks - FIRST).tolist(), self._counts[marks].tolist(), strict=True))
+        self._counts[marks] = 0
+        return Counter(counts)
+
+    # The table
+
+    def _describe_grid(self) -> None:
+        grid, state = self.grid, self.state
+        state[slots.TABLE], state[slots.WIDTH] = grid.address, grid.width
+        state[slots.MASK] = 256**grid.width - 1
+        state[slots.CELL] = grid.find(self.cursor()) or 0
+        self._set_run(slots.LOW, [span.start for span in grid.ranges])
+        self._set_run(slots.SIZE, [len(span) for span in grid.ranges])
+        self._set_run(slots.STRIDE, grid.strides)
+
+    def move_to(self, ranges: tuple[range, ...], width: int) -> None:
+        """Change to a larger table. The search starts again from the cursor."""
+        grid = Grid(ranges, self._plan.order, width, self._budget)
+        self.abandon_stack()
+        grid.copy_from(self.grid, self._budget)
+        self.grid = grid
+        self._describe_grid()
+
+    def widen(self) -> None:
+        """Make room for larger marks."""
+        top = self.state[slots.TOP]
+        if not self.program.wide:
+            self.program = replace(self.program, wide=True)
+            self._kernel = machine.load(self.program, self._budget)
+        if top == 256**self.grid.width - 1:
+            if self.grid.width == 4:
+                raise UnsuitableError("a nim-value is beyond 32 bits")
+            self.move_to(self.grid.ranges, 2 * self.grid.width)
+        self._allow_marks(min(2 * top, 256**self.grid.width - 1))
+
+    def _allow_marks(self, top: int) -> None:
+        self._budget.reserve(10 * top, "A count of each nim-value")
+        self._counts = np.pad(self._counts, (0, top + 1 - len(self._counts)))
+        # A nim-sum is less than twice its largest term, and the mex reads eight bytes at a time.
+        self._seen = np.zeros(2 * top + 16, np.uint8)
+        state = self.state
+        state[slots.TOP], state[slots.COUNTS] = top, self._counts.ctypes.data
+        state[slots.SEEN], state[slots.SEEN_SIZE] = self._seen.ctypes.data, len(self._seen)
+
+    # The stack
+
+    def stack(self) -> NDArray[np.int64]:
+        return self._stack[: self.state[slots.DEPTH]]
+
+    def path(self) -> list[int]:
+        """The open cells, from the first to the deepest."""
+        stack = self.stack()
+        opened = stack[self.grid.marks_at(stack) == slots.OPEN].tolist()
+        # A cell that was pushed twice was opened from its higher place.
+        return list(dict.fromkeys(opened[::-1]))[::-1]
+
+    def push(self, cells: list[int]) -> None:
+        depth = self.state[slots.DEPTH]
+        if depth + len(cells) > len(self._stack):
+            self.resize_stack(2 * (depth + len(cells)))
+        self._stack[depth : depth + len(cells)] = cells
+        self.state[slots.DEPTH] += len(cells)
+
+    def resize_stack(self, capacity: int) -> None:
+        self._budget.reserve(8 * capacity, "The stack of the search")
+        stack = np.empty(capacity, np.int64)
+        stack[: self.state[slots.DEPTH]] = self.stack()
+        self._stack = stack
+        self.state[slots.STACK], self.state[slots.CAPACITY] = stack.ctypes.data, capacity
+
+    def abandon_stack(self) -> None:
+        for start in range(0, self.state[slots.DEPTH], 2**16):
+            cells = self.stack()[start : start + 2**16]
+            self.grid.clear(cells[self.grid.marks_at(cells) == slots.OPEN])
+            self._budget.check()
+        self.state[slots.DEPTH] = 0
+        self.resize_stack(_SMALL_STACK)

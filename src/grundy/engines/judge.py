@@ -1,0 +1,63 @@
+"""Labels for sums of any parts. This is all that a question needs from the engines."""
+
+from collections.abc import Sequence
+
+from grundy.engines.box import Box, Census, State, survey
+from grundy.engines.solver import Solver
+from grundy.model.budget import Budget
+from grundy.model.coins import CoinGame
+from grundy.model.convention import Play
+from grundy.model.game import Game
+from grundy.model.options import Coordinates, Option, targets
+from grundy.model.position import Part
+from grundy.nimbers import nim_sum
+
+
+class Judge:
+    """Answers for one question, remembering what it has worked out."""
+
+    def __init__(self, play: Play, budget: Budget) -> None:
+        self.play, self.budget = play, budget
+        self._solvers: dict[Game | None, Solver] = {}
+
+    def _solver(self, games: tuple[Game, ...]) -> Solver:
+        """One for each game with nim-values; without them, one for the sum that was asked."""
+        key = games[0] if self.play is Play.VALUES else None
+        if key not in self._solvers:
+            self._solvers[key] = Solver(games, self.play, self.budget)
+        return self._solvers[key]
+
+    def value(self, game: Game, position: Coordinates) -> int:
+        return self._solver((game,)).label((position,))
+
+    def option_value(self, game: Game, origin: Coordinates, option: Option) -> int:
+        return nim_sum(self.value(game, game.admit(origin, target)) for target in targets(option))
+
+    def label(self, parts: Sequence[Part]) -> int:
+        if self.play is Play.VALUES:
+            return nim_sum(self.value(p.game, c) for p in parts for c in p.components())
+        wholes = [part.whole() for part in parts]
+        games = tuple(whole.game for whole in wholes)
+        return self._solver(games).label_sum(games, tuple(whole.coordinates for whole in wholes))
+
+    def census(self, box: Box, keep: bool = False) -> Census:
+        """Label every position in a box. With `keep`, the labels are kept."""
+        in_parts = len(box.games) > 1 if self.play is Play.VALUES else _rows_of_coins(box)
+        if not in_parts:
+            return self._solver(box.games).census(box, keep)
+
+        def label(state: State) -> int:
+            return self.label([g.part(c) for g, c in zip(box.games, state, strict=True)])
+
+        return survey(box, label, self.budget, keep)
+
+    def method(self) -> str:
+        methods = dict.fromkeys(solver.method for solver in self._solvers.values())
+        return ", ".join(methods) or "search by definition"
+
+    def notes(self) -> tuple[str, ...]:
+        return tuple(note for solver in self._solvers.values() for note in solver.notes())
+
+
+def _rows_of_coins(box: Box) -> bool:
+    return any(isinstance(game, CoinGame) for game in box.games)

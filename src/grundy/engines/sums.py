@@ -1,0 +1,67 @@
+"""Exact search of sums that have no nim-values: under misère play, or with `offer`."""
+
+from collections.abc import Callable, Iterable
+
+from grundy.engines.recursion import Call, run
+from grundy.model.budget import Budget
+from grundy.model.game import Game
+from grundy.model.options import Coordinates, Offer, targets
+
+Sum = tuple[int, ...]
+"""The numbers of the summands that still have a move, sorted."""
+
+
+class SumSearch:
+    """Outcomes of sums, whose summands must be known to have no errors or cycles below them."""
+
+    def __init__(self, misere: bool, budget: Budget, pause: Callable[[], None]) -> None:
+        self._budget, self._pause = budget, pause
+        self.wins: dict[Sum, bool] = {(): misere}
+        self._numbers: dict[tuple[Game, Coordinates], Sum] = {}
+        self._summands: list[tuple[Game, Coordinates]] = []
+        self._moves: dict[int, list[tuple[Sum, ...]]] = {}
+
+    def label(self, summands: Iterable[tuple[Game, Coordinates]]) -> int:
+        state = self._sum(summands)
+        return int(self.wins[state] if state in self.wins else run(self._search(state)))
+
+    def _search(self, state: Sum) -> Call[bool]:
+        for place, summand in enumerate(state):
+            rest = state[:place] + state[place + 1 :]
+            for choices in () if summand in state[:place] else self._options(summand):
+                if self._budget.due:
+                    self._pause()
+                for choice in choices:
+                    after = tuple(sorted(rest + choice))
+                    if self.wins[after] if after in self.wins else (yield self._search(after)):
+                        break
+                else:  # Whatever the opponent keeps, they lose.
+                    self.wins[state] = True
+                    return True
+        self.wins[state] = False
+        return False
+
+    def _sum(self, summands: Iterable[tuple[Game, Coordinates]]) -> Sum:
+        numbers: list[int] = []
+        for game, position in summands:
+            key = game, game.key(position)
+            if key not in self._numbers:
+                alive = next(game.options(position), None) is not None
+                self._numbers[key] = (len(self._summands),) if alive else ()
+                self._summands.append((game, position))
+            numbers += self._numbers[key]
+        return tuple(sorted(numbers))
+
+    def _options(self, summand: int) -> list[tuple[Sum, ...]]:
+        """For each move in a summand, the sums that the opponent may find in its place."""
+        if summand not in self._moves:
+            game, position = self._summands[summand]
+            moves = []
+            for option in game.options(position):
+                if self._budget.due:
+                    self._pause()
+                parts = [(game, game.admit(position, target)) for target in targets(option)]
+                sums = [[part] for part in parts] if isinstance(option, Offer) else [parts]
+                moves.append(tuple(map(self._sum, sums)))
+            self._moves[summand] = list(dict.fromkeys(moves))
+        return self._moves[summand]

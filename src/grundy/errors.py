@@ -1,0 +1,29 @@
+"""Every error that grundy raises on purpose."""
+
+
+class GrundyError(Exception):
+    """The base of all of grundy's errors."""
+
+
+class InputError(GrundyError):
+    """A position, range, expression or option makes no sense, or is past a size limit."""
+
+
+class RulesError(GrundyError):
+    """A game's rules raised an exception, or broke a promise made in `@game`."""
+
+
+class CycleError(RulesError):
+    """Play can return to a position, so it need not end."""
+
+
+class UnsettledError(GrundyError):
+    """The question is a fair one, but it was not answered."""
+
+
+class TimeLimitError(UnsettledError):
+    """The time limit ran out."""
+
+
+class MemoryLimitError(UnsettledError):
+    """The answer needs more memory than the limit allows."""

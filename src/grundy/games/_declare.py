@@ -1,0 +1,42 @@
+"""What the built-in games share."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from grundy.errors import InputError
+from grundy.model.game import ClosedForm, Game
+from grundy.words import elided, show
+
+G = TypeVar("G", bound=Game)
+Pair = tuple[int, int]
+Piles = tuple[int, ...]
+
+
+def classic(*arguments: object, closed_form: ClosedForm | None = None) -> Callable[[G], G]:
+    """Name a game as the command line does, and declare its closed form."""
+
+    def declare(game: G) -> G:
+        game.name = game.name.replace("_", "-")
+        if arguments:
+            game.name += ":" + elided([*map(str, arguments)], 12, ",")
+        game.closed_form = closed_form
+        return game
+
+    return declare
+
+
+def positive(numbers: Iterable[Any], what: str) -> tuple[int, ...]:
+    numbers = tuple(numbers)
+    for number in numbers:
+        if type(number) is not int or number < 1:
+            raise InputError(f"{what} must be a whole number above 0, not {show(number)}.")
+    return numbers
+
+
+def take_set(takes: tuple[Any, ...]) -> tuple[int, ...]:
+    """A subtraction set, given as arguments or as one collection."""
+    if len(takes) == 1 and isinstance(takes[0], Iterable):
+        takes = tuple(takes[0])
+    if not takes:
+        raise InputError("A subtraction set needs at least one number.")
+    return tuple(sorted(set(positive(takes, "Each number of a subtraction set"))))

@@ -1,0 +1,1 @@
+"""Games, positions, moves and limits."""

@@ -1,0 +1,166 @@
+"""Time and memory limits, and reports of progress."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import TracebackType
+
+from grundy.errors import InputError, MemoryLimitError, TimeLimitError, UnsettledError
+from grundy.words import byte_size
+
+_TICK = 0.01
+_POLL = 0.05
+_GRACE = 0.25
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a long question has come."""
+
+    stage: str
+    done: int
+    """Positions settled in this stage."""
+    total: int | None
+    """Positions to settle, where that is known."""
+
+
+class _Stop(BaseException):
+    """Thrown into rules that never hand control back, past any `except Exception` of theirs."""
+
+
+def _resident() -> int:
+    import psutil
+
+    return psutil.Process().memory_info().rss
+
+
+@cache
+def default_memory_limit() -> int:
+    """Half of the machine's memory, or of the container's."""
+    import psutil
+
+    total = psutil.virtual_memory().total
+    for name in ("memory.max", "memory/memory.limit_in_bytes"):
+        with contextlib.suppress(OSError, ValueError):
+            total = min(total, int(Path("/sys/fs/cgroup", name).read_text()))
+    return total // 2
+
+
+class Budget:
+    """The limits of one question, enforced inside a `with` block.
+
+    A watcher thread raises the flag `due` every few milliseconds, and loops that see it call
+    `check`. The memory that counts is what the process has gained during the question.
+    """
+
+    def __init__(
+        self,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+        progress: Callable[[Progress], object] | None = None,
+    ) -> None:
+        for name, limit in (("time", time_limit), ("memory", memory_limit)):
+            if limit is not None and not (isinstance(limit, (int, float)) and limit > 0):
+                raise InputError(f"The {name} limit must be a number above 0, not {limit!r}.")
+        self.due = False
+        self._time_limit = time_limit
+        self._memory_limit = memory_limit
+        self._progress = progress
+        self._started = self._reported = time.monotonic()
+        self._baseline: int | None = None
+        self._overrun: UnsettledError | None = None
+        self._finished = threading.Event()
+        self._finishing = threading.Lock()
+        self._report = Progress("Searching", 0, None)
+
+    def __enter__(self) -> Budget:
+        if self._memory_limit is not None:
+            self._used()
+        asker = threading.get_ident()
+        threading.Thread(target=self._watch, args=(asker,), daemon=True).start()
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        try:
+            with self._finishing:
+                self._finished.set()
+        except _Stop as late:
+            self._finished.set()
+            error = late
+        if isinstance(error, _Stop) and self._overrun:
+            raise self._overrun from None
+        if isinstance(error, MemoryError):
+            raise self._out_of_memory() from None
+
+    @property
+    def memory_limit(self) -> int:
+        return int(self._memory_limit or default_memory_limit())
+
+    def _used(self) -> int:
+        resident = _resident()
+        if self._baseline is None:
+            self._baseline = resident
+        return max(0, resident - self._baseline)
+
+    def room(self) -> int:
+        """The bytes that may still be allocated."""
+        return self.memory_limit - self._used()
+
+    def reserve(self, size: int, what: str) -> None:
+        """Refuse an allocation that would pass the memory limit."""
+        if size > min(1 << 20, self._memory_limit or size) and size > self.room():
+            raise MemoryLimitError(
+                f"{what} needs {byte_size(size)}, which the memory limit of "
+                f"{byte_size(self.memory_limit)} has no room for."
+            )
+
+    def report(self, stage: str, done: int, total: int | None = None) -> None:
+        """Note how far the work has come, then `check`."""
+        self._report = Progress(stage, done, total)
+        self.check()
+
+    def check(self) -> None:
+        """Raise if a limit has been passed."""
+        self.due = False
+        if self._overrun:
+            raise self._overrun
+        if self._progress and time.monotonic() - self._reported > _POLL:
+            self._reported = time.monotonic()
+            self._progress(self._report)
+
+    def _out_of_memory(self) -> MemoryLimitError:
+        return MemoryLimitError(f"The memory limit of {byte_size(self.memory_limit)} was reached.")
+
+    def _watch(self, asker: int) -> None:
+        polled = noticed = time.monotonic()
+        while not self._finished.wait(_TICK):
+            now = time.monotonic()
+            if self._overrun is None:
+                noticed = now
+                if self._time_limit is not None and now - self._started > self._time_limit:
+                    limit = f"{self._time_limit:g} s"
+                    self._overrun = TimeLimitError(f"The time limit of {limit} was reached.")
+                elif now - polled > _POLL:
+                    polled = now
+                    if self.room() < 0:
+                        self._overrun = self._out_of_memory()
+            elif now - noticed > _GRACE:
+                noticed = now
+                self._interrupt(asker)
+            self.due = True
+
+    def _interrupt(self, thread: int) -> None:
+        import ctypes
+
+        with self._finishing:
+            if not self._finished.is_set():
+                throw = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                throw(ctypes.c_ulong(thread), ctypes.py_object(_Stop))

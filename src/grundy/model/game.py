@@ -1,0 +1,296 @@
+"""A game: its rules, its positions and the promises made in `@game`."""
+
+from __future__ import annotations
+
+import inspect
+import operator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from types import FunctionType
+from typing import Any, cast, overload
+
+from grundy.errors import InputError, RulesError
+from grundy.expr import Expression
+from grundy.model import inspection
+from grundy.model.options import Coordinates, Offer, Option, Split, in_order, offer, targets
+from grundy.model.position import Part, Position
+from grundy.model.signature import Signature
+from grundy.words import plural, show
+
+Rules = Callable[..., Iterable[Any]]
+Describer = Callable[[Any, Any], str]
+
+
+@dataclass(frozen=True)
+class ClosedForm:
+    """A classical formula for a game's nim-values, which spares the search in normal play."""
+
+    name: str
+    value: Callable[..., int]
+    """From coordinates to their nim-value."""
+    options: Callable[..., Iterable[Option]]
+    """From a value and coordinates to the options that have that value."""
+
+
+class Game:
+    """An impartial game, made by `@game`. Call it with coordinates to get a position."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        *,
+        where: str | None = None,
+        misere: bool = False,
+        symmetric: bool = False,
+        signed: bool = False,
+        loopy: bool = False,
+        offers: bool = False,
+        describe: Describer | None = None,
+    ) -> None:
+        if isinstance(rules, Game) or not callable(rules):
+            raise RulesError('@game goes above a function, with named options: @game(where="...").')
+        if where is not None and not isinstance(where, str):
+            raise RulesError('where takes text, as in @game(where="n >= 1").')
+        self.rules = rules
+        self.name: str = getattr(rules, "__name__", "game")
+        self.__doc__ = inspect.getdoc(rules)
+        self.signature = Signature(rules)
+        self.where = None if where is None else Expression(where)
+        self.misere = misere
+        self.symmetric = symmetric
+        self.signed = signed
+        self.loopy = loopy
+        self.describe = describe
+        self.closed_form: ClosedForm | None = None
+        self._offers = offers
+
+    def __repr__(self) -> str:
+        return f"{self.name}({self.signature})"
+
+    def __call__(self, *coordinates: Any) -> Position:
+        """A position. A one-coordinate game takes several, and gives their sum."""
+        starts = [(c,) for c in coordinates] if self.signature.bare else []
+        parts = (Part(self, self.start(start)) for start in starts or [coordinates])
+        return Position(tuple(parts))
+
+    @cached_property
+    def offers(self) -> bool:
+        """Whether the rules use `offer`, so that positions have outcomes but no nim-values."""
+        return self._offers or inspection.mentions(self.rules, cast(FunctionType, offer))
+
+    @cached_property
+    def constants(self) -> dict[str, Any]:
+        """The globals and closure variables that `where` uses."""
+        if self.where is None:
+            return {}
+        parameters = list(self.signature.bind(self.signature.named))
+        visible = inspection.environment(self.rules)
+        self.where.require_names(parameters, visible)
+        return {name: visible[name] for name in self.where.names.difference(parameters)}
+
+    def part(self, coordinates: Coordinates) -> Part:
+        """The summand that stands at these coordinates, which must be a position."""
+        return Part(self, coordinates)
+
+    def complete(self, coordinates: Coordinates) -> Coordinates:
+        """A start with the coordinates that may be left out filled in."""
+        missing = len(self.signature.named) - len(coordinates)
+        if 0 < missing <= len(self.signature.defaults):
+            return coordinates + self.signature.defaults[-missing:]
+        return coordinates
+
+    def start(self, coordinates: Coordinates) -> Coordinates:
+        """The coordinates that a user gave, checked."""
+        coordinates = tuple(map(_plain, coordinates))
+        for index, coordinate in enumerate(coordinates):
+            if self.signature.kind(index) is int and not isinstance(coordinate, int):
+                raise InputError(f"{self!r} takes whole numbers, not {show(coordinate)}.")
+        coordinates = self.complete(coordinates)
+        self.require_count(len(coordinates), "coordinate")
+        if fault := self.fault(coordinates):
+            raise InputError(f"{self.show(coordinates)} is not a position of {self!r}: {fault}.")
+        return coordinates
+
+    def require_count(self, count: int, noun: str) -> None:
+        if not self.signature.takes(count):
+            least = "at least " if self.signature.starred else ""
+            needed = plural(len(self.signature.named), noun)
+            raise InputError(f"{self!r} takes {least}{needed}, but got {count}.")
+
+    def fault(self, coordinates: Coordinates) -> str | None:
+        """Why these coordinates are not a position, if they are not."""
+        if not self.signature.takes(len(coordinates)):
+            return f"it does not have the coordinates ({self.signature})"
+        for coordinate in coordinates:
+            if isinstance(coordinate, (int, float)):
+                if coordinate < 0 and not self.signed:
+                    return f"{show(coordinate)} is negative"
+            elif not _hashable(coordinate):
+                return "a coordinate must be hashable, such as a tuple in place of a list"
+        if self.where and not self.where(self.constants | self.signature.bind(coordinates)):
+            return f"it breaks where={self.where.text!r}"
+        return None
+
+    def show(self, coordinates: Coordinates) -> str:
+        """A position as the rules write it."""
+        return show(self._as_written(coordinates))
+
+    def _as_written(self, coordinates: Coordinates) -> Any:
+        return coordinates[0] if self.signature.bare and len(coordinates) == 1 else coordinates
+
+    def show_option(self, option: Option) -> str:
+        if isinstance(option, tuple):
+            return self.show(option)
+        shown = [self.show(target) for target in option]
+        if isinstance(option, Offer):
+            return "the choice of " + " or ".join(shown)
+        return " + ".join(shown) or "nothing"
+
+    def key(self, coordinates: Coordinates) -> Coordinates:
+        """One spelling for all the coordinates that `symmetric` makes the same position."""
+        return in_order(coordinates) if self.symmetric else coordinates
+
+    def option_key(self, option: Option) -> Hashable:
+        """Equal for options that leave the same positions."""
+        return isinstance(option, Offer), in_order(map(self.key, targets(option)))
+
+    def options(self, position: Coordinates) -> Iterator[Option]:
+        """Where the moves from a position lead. `admit` checks a target."""
+        bare = self.signature.bare
+        try:
+            for move in self._moves(position):
+                if type(move) is Split or type(move) is Offer:
+                    yield self._compound(move)
+                elif bare:
+                    yield (move,)
+                else:
+                    yield move if type(move) is tuple else _coordinates(move)
+        except MemoryError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise self._failure(error, position, self.rules) from error
+
+    def _moves(self, position: Coordinates) -> Iterable[Any]:
+        moves = self.rules(*position)
+        if not isinstance(moves, Iterable):
+            raise TypeError(f"they must yield each move, but returned {show(moves)}")
+        return moves
+
+    def _compound(self, move: Split | Offer) -> Split | Offer:
+        positions = move.positions
+        if not positions and type(move) is Offer:
+            raise ValueError("offer() needs a position to choose")
+        for position in positions:
+            if type(position) is Split or type(position) is Offer:
+                raise TypeError("split and offer take positions, not each other")
+        if self.signature.bare:
+            return type(move)(tuple([(position,) for position in positions]))
+        return type(move)(tuple(map(_coordinates, positions)))
+
+    def admit(self, origin: Coordinates, target: Coordinates) -> Coordinates:
+        """The target of a move with plain integers in it, or an error if it is no position."""
+        for coordinate in target:
+            if type(coordinate) is not int:
+                break
+        else:
+            if self.fault(target) is None:
+                return target
+        plain = tuple(map(_plain, target))
+        if (fault := self.fault(plain)) is None:
+            return plain
+        move = f"the move from {self.show(origin)} to {self.show(plain)}"
+        message = f"{move} leaves the game {self.name}: {fault}."
+        raise RulesError(self._about_move(origin, target, message))
+
+    def admit_option(self, origin: Coordinates, option: Option) -> Option:
+        admitted = tuple(self.admit(origin, target) for target in targets(option))
+        return admitted[0] if isinstance(option, tuple) else type(option)(admitted)
+
+    def _about_move(self, origin: Coordinates, target: Coordinates, message: str) -> str:
+        """The message, placed at the line that yields this move."""
+        moves, line = iter(self._moves(origin)), None
+        for option, _ in zip(self.options(origin), moves, strict=False):
+            if any(show(other) == show(target) for other in targets(option)):
+                line = getattr(getattr(moves, "gi_frame", None), "f_lineno", None)
+                break
+        return inspection.located(inspection.filename_of(self.rules), line, message)
+
+    def _failure(self, error: BaseException, at: Coordinates, code: Rules) -> RulesError:
+        filename = inspection.filename_of(code)
+        place = f"at position {self.show(at)}"
+        message = f"the rules of {self.name} failed {place} with {inspection.summary(error)}"
+        if isinstance(error, NameError) and error.name in ("split", "offer"):
+            message += f". Add: from grundy import {error.name}"
+        line = inspection.failing_line(error, filename)
+        if line is None and inspect.isfunction(code):
+            line = code.__code__.co_firstlineno
+        return RulesError(inspection.located(filename, line, message))
+
+    def move_text(self, origin: Coordinates, option: Option) -> str:
+        """A move in the game's own terms, as a sentence without its full stop."""
+        if self.describe is None:
+            if isinstance(option, Offer):
+                return f"From {self.show(origin)}, offer {self.show_option(option)}"
+            return f"Move from {self.show(origin)} to {self.show_option(option)}"
+        written = [self._as_written(target) for target in targets(option)]
+        after = written[0] if isinstance(option, tuple) else type(option)(tuple(written))
+        try:
+            return str(self.describe(self._as_written(origin), after)).removesuffix(".")
+        except Exception as error:
+            raise self._failure(error, origin, self.describe) from error
+
+
+def _coordinates(move: Any) -> Coordinates:
+    if not isinstance(move, (tuple, list)):
+        raise TypeError(f"a position is a tuple of all its coordinates, not {show(move)}")
+    return tuple(move)
+
+
+def _plain(coordinate: Any) -> Any:
+    """True and NumPy's integers as `int`, which cannot overflow."""
+    kind = type(coordinate)
+    if kind is bool or (kind.__module__ == "numpy" and "int" in kind.__name__):
+        return operator.index(coordinate)
+    return coordinate
+
+
+def _hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
+@overload
+def game(rules: Rules, /) -> Game: ...
+@overload
+def game(
+    *,
+    where: str | None = None,
+    misere: bool = False,
+    symmetric: bool = False,
+    signed: bool = False,
+    loopy: bool = False,
+    offers: bool = False,
+    describe: Describer | None = None,
+) -> Callable[[Rules], Game]: ...
+def game(rules: Rules | None = None, /, **promises: Any) -> Game | Callable[[Rules], Game]:
+    """Make a game of a generator that yields the positions one move away.
+
+    Args:
+        where: a condition that every position meets.
+        misere: whoever cannot move wins.
+        symmetric: the order of the coordinates does not matter.
+        signed: integer coordinates may be negative.
+        loopy: positions may repeat.
+        offers: the rules use `offer`, in a way that cannot be seen from their code.
+        describe: from a position and what the rules yield there, to that move in words.
+    """
+    known = list(inspect.signature(Game).parameters)[1:]
+    if unknown := [name for name in promises if name not in known]:
+        raise RulesError(f"@game has no option {unknown[0]}; it has {', '.join(known)}.")
+    if rules is None:
+        return lambda rules: Game(rules, **promises)
+    return Game(rules, **promises)

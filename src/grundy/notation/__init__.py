@@ -1,0 +1,1 @@
+"""Games, positions and ranges as people type them."""

@@ -1,0 +1,42 @@
+"""GAME on the command line: a built-in name, a name with an argument, or a rules file."""
+
+import re
+from pathlib import Path
+from types import ModuleType
+
+from grundy.errors import InputError
+from grundy.expr import tidy
+from grundy.model.game import Game
+from grundy.notation import catalogue, rules_file
+
+_FILE = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^\W\d]\w*)?:?(?P<arguments>.+)?)?", re.I | re.S)
+
+
+def names_a_game(word: str) -> bool:
+    return bool(_FILE.fullmatch(word) or catalogue.find(tidy(word).partition(":")[0]))
+
+
+class GameFinder:
+    """Finds games by name. Asked twice for a name, it gives the same game."""
+
+    def __init__(self) -> None:
+        self._games: dict[str, Game] = {}
+        self._modules: dict[Path, ModuleType] = {}
+
+    def find(self, word: str) -> Game:
+        if word not in self._games:
+            self._games[word] = self._load(word)
+        return self._games[word]
+
+    def _load(self, word: str) -> Game:
+        if found := _FILE.fullmatch(word.strip()):
+            path = Path(found["path"])
+            if path not in self._modules:
+                self._modules[path] = rules_file.load_module(path)
+            return rules_file.find_game(self._modules[path], found["name"], found["arguments"])
+        name, colon, argument = tidy(word).partition(":")
+        if entry := catalogue.find(name):
+            return entry.game(argument if colon else None)
+        if Path(f"{name[:200]}.py").name in map(str, Path().glob("*.py")):
+            raise InputError(f"There is no game called {name}. Did you mean the file {name}.py?")
+        raise catalogue.unknown_game(name)

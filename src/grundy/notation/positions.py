@@ -1,0 +1,171 @@
+"""POSITION on the command line, and sums of them."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from grundy.errors import InputError
+from grundy.expr import tidy
+from grundy.model.coins import CoinGame
+from grundy.model.game import Game
+from grundy.model.options import Coordinates
+from grundy.model.position import Position
+from grundy.notation.names import GameFinder, names_a_game
+from grundy.notation.numbers import GROUPED, constant, integer
+from grundy.words import cut, show
+
+_BETWEEN = re.compile(r"\s*[,;xX\N{MULTIPLICATION SIGN}]\s*|\s+")
+_MOST_READINGS = 256
+
+
+def parse_position(name: str, words: list[str]) -> Position:
+    """A sum, from the words of `GAME POSITION [+ [GAME] POSITION]...`."""
+    finder = GameFinder()
+    game = finder.find(name)
+    total: Position | None = None
+    while True:
+        ends = (i for i, word in enumerate(words) if word == "+" and _is_complete(game, words[:i]))
+        end = next(ends, len(words))
+        summand = _summand(game, words[:end])
+        total = summand if total is None else total + summand
+        if end == len(words):
+            return total
+        if not (words := words[end + 1 :]):
+            raise InputError("A position must follow the last +.")
+        if _starts_with_game(game, words):
+            game, words = finder.find(words[0]), words[1:]
+
+
+def _is_complete(game: Game, words: list[str]) -> bool:
+    """Whether a + after these words ends the position, and is not a coordinate itself."""
+    needed = len(game.signature.named) - len(game.signature.defaults)
+    if len(words) >= max(needed, 1) or _takes_integers(game):
+        return True
+    return any(len(reading) >= needed for reading in _readings(game, words) if reading)
+
+
+def _starts_with_game(current: Game, words: list[str]) -> bool:
+    if _takes_integers(current):
+        picture = isinstance(current, CoinGame) and not re.search(r"[^HTht\s,]{2}", words[0])
+        return names_a_game(words[0]) or (not picture and bool(re.match(r"[^\W\d]+", words[0])))
+    return names_a_game(words[0]) and len(words) > 1
+
+
+def _takes_integers(game: Game) -> bool:
+    """Whether the game is annotated as one of integers, or reads as one."""
+    signature = game.signature
+    count = len(signature.named) + 2 * bool(signature.starred)
+    kinds = {signature.kind(index) for index in range(count)}
+    if kinds == {int} or str in kinds:
+        return kinds == {int}
+    from grundy.rules import NotPlainError, form, integers, read_game
+
+    try:
+        rules = read_game(game, integers(count))
+    except NotPlainError:
+        return False
+    # Rules that unpack a tuple read as well, as rules that fail at once.
+    return any(isinstance(statement, form.Yield) for statement in form.walk(rules.body))
+
+
+def _summand(game: Game, words: list[str]) -> Position:
+    if not words:
+        raise InputError(f"Give a position of {game!r}.")
+    if isinstance(game, CoinGame) and re.match(r"\s*[^\W\d]", words[0]):
+        return game(*map(tidy, words))
+    fitting, errors = {}, []
+    for coordinates in _readings(game, words):
+        try:
+            fitting[coordinates] = _position(game, coordinates)
+        except InputError as error:
+            errors.append((not game.signature.takes(len(coordinates)), error))
+    if len(fitting) > 1:
+        first, second = (" ".join(map(show, reading)) for reading in list(fitting)[:2])
+        raise InputError(f"{cut(' '.join(words))} is ambiguous: write {first}, or {second}.")
+    if not fitting:
+        raise min(errors, key=lambda entry: entry[0])[1]
+    return next(iter(fitting.values()))
+
+
+def _position(game: Game, coordinates: Coordinates) -> Position:
+    odd = [coordinate for coordinate in coordinates if not isinstance(coordinate, int)]
+    if odd and _takes_integers(game):
+        raise InputError(f"{game!r} takes whole numbers, not {show(odd[0])}.")
+    return game(*coordinates)
+
+
+def _readings(game: Game, words: list[str]) -> list[Coordinates]:
+    """Every list of coordinates that the words could spell."""
+    readings: list[Coordinates] = [()]
+    if str not in map(game.signature.kind, range(len(game.signature.named) + 1)):
+        words = list(_rejoined(game, words))
+    for word in words:
+        readings = [
+            before + more
+            for before in readings
+            for more in (
+                [(word,)] if game.signature.kind(len(before)) is str else _spell(game, word)
+            )
+        ]
+        if len(readings) > _MOST_READINGS:
+            raise InputError(f"{cut(word)} is ambiguous. Write numbers with no commas in them.")
+    return readings
+
+
+def _rejoined(game: Game, words: list[str]) -> Iterator[str]:
+    """Undo the shell's splitting of `(3, 5)`, `3, 5` and `3 x 5`."""
+    pending = iter(range(len(words)))
+    for start in pending:
+        word = words[start]
+        if re.fullmatch(r"[(\[]+[-\d][^()\[\]]*", word):
+            for index in pending:
+                word += " " + words[index]
+                if sum(map(word.count, "([")) == sum(map(word.count, ")]")):
+                    break
+        if re.fullmatch(r"-?\d[\w*+-]*[,;]", word):
+            yield word[:-1]
+        elif not (word and _BETWEEN.fullmatch(word) and _takes_integers(game)):
+            yield word
+
+
+def _spell(game: Game, word: str) -> list[Coordinates]:
+    """The coordinates that one word could stand for."""
+    text = tidy(word)
+    if re.fullmatch(r"-?(0|[1-9][0-9]{0,17})", text):
+        return [(int(text),)]
+    if re.fullmatch(r"0\d+", text) and not _takes_integers(game):
+        return [(word,)]
+    several = _several(text)
+    try:
+        whole = integer(text) if GROUPED.fullmatch(text) else constant(text)
+    except InputError:
+        if several:
+            return [several]
+        if _takes_integers(game):
+            raise
+        return [(word,)]
+    if type(whole) is int:
+        # 1,000 and 0x10 are each one number or two; "2 -1" is only a subtraction.
+        both = several and (GROUPED.fullmatch(text) or text[:2].lower() == "0x")
+        return [(whole,), several] if both else [(whole,)]
+    if not isinstance(whole, tuple | list):
+        return [(word,)]
+    value, signature = _frozen(whole), game.signature
+    if not all(type(item) is int for item in value):
+        return [(value,)] if text[0] in "([" else [value]
+    if text[0] not in "([" or signature.starred or signature.kind(0) is int:
+        return [value]
+    return [(value,)] if signature.bare or len(value) < 2 else [value, (value,)]
+
+
+def _several(text: str) -> Coordinates:
+    """The integers in 3,4,5 or 100x102, or nothing."""
+    pieces = _BETWEEN.split(text.strip("()[]{}") if text[:1] in "([{" else text)
+    try:
+        return tuple(map(integer, pieces)) if len(pieces) > 1 else ()
+    except InputError:
+        return ()
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, tuple | list) else value

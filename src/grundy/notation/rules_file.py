@@ -1,0 +1,162 @@
+"""Loading a user's rules file, and finding the game in it."""
+
+import codecs
+import inspect
+import io
+import linecache
+import sys
+import tokenize
+from collections.abc import Callable
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any, cast
+
+from grundy.errors import InputError, RulesError
+from grundy.expr import tidy
+from grundy.model import inspection
+from grundy.model.game import Game, game
+from grundy.notation.numbers import constant
+from grundy.words import byte_size, series, suggestion
+
+MAX_BYTES = 10_000_000
+_MARKED = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        nearby = (str(other) for other in path.parent.glob("*.py"))
+        raise InputError(f"There is no file {path}.{suggestion(str(path), nearby)}") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{path} is larger than {byte_size(MAX_BYTES)}, the most for rules.")
+    try:
+        marked = next((name for mark, name in _MARKED if content.startswith(mark)), None)
+        text = content.decode(marked or tokenize.detect_encoding(io.BytesIO(content).readline)[0])
+    except (SyntaxError, UnicodeError):
+        text = content.decode("cp1252", "replace")  # What older Windows editors save.
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _failure(filename: str, error: BaseException) -> RulesError:
+    line, cause = inspection.failing_line(error, filename), inspection.summary(error)
+    if isinstance(error, SyntaxError) and error.filename == filename:
+        line, cause = error.lineno, f"{type(error).__name__}: {error.msg}"
+    elif isinstance(error, InputError | RulesError):
+        cause = str(error)
+    elif isinstance(error, NameError) and error.name in ("game", "split", "offer"):
+        cause += f". Add: from grundy import {error.name}"
+    return RulesError(inspection.located(filename, line, cause) if line else f"{filename}: {cause}")
+
+
+def _guarded(filename: str, action: Callable[[], Any]) -> Any:
+    try:
+        return action()
+    except MemoryError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise _failure(filename, error) from error
+
+
+def load_module(path: Path) -> ModuleType:
+    """Run a rules file as Python would import it."""
+    filename, text = str(path), _read(path)
+    # Text pasted from a web page is often indented with no-break spaces.
+    lines = [
+        line[: len(line) - len(line.lstrip("\xa0 \t"))].replace("\xa0", " ")
+        + line.lstrip("\xa0 \t")
+        for line in io.StringIO(text)
+    ]
+    linecache.cache[filename] = (len(text), None, lines, filename)
+    module = ModuleType(f"grundy_rules_{len(sys.modules)}")
+    module.__file__ = filename
+    sys.modules[module.__name__] = module  # Dataclasses look their module up.
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
+    source = "".join(lines)
+    _guarded(
+        filename, lambda: exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
+    )
+    return module
+
+
+def find_game(module: ModuleType, name: str | None, arguments: str | None) -> Game:
+    """The named game of a rules file, or its only one. Arguments go to a family."""
+    filename = str(module.__file__)
+    games, families = _contents(module)
+    if not name:
+        choices = families if arguments is not None or not games else games
+        if len({id(choice) for choice in choices.values()}) != 1:
+            raise InputError(_no_single_game(filename, list(choices)))
+        name = next(iter(choices))
+    if name not in vars(module):
+        names = [*games, *families]
+        known = f" It holds {series(names)}." if names else ""
+        raise InputError(f"{filename} has no {name}.{suggestion(name, names)}{known}")
+    found = vars(module)[name]
+    if isinstance(found, Game):
+        if arguments is not None:
+            raise InputError(f"{name} in {filename} is one game, and takes no arguments.")
+        return found
+    if inspect.isgeneratorfunction(found) or not callable(found):
+        raise InputError(f"{name} in {filename} is not a game. Put @game above its rules.")
+    values = _arguments(found, f"{filename}:{name}", arguments)
+    made = _guarded(filename, lambda: found(*values))
+    if not isinstance(made, Game):
+        raise InputError(f"{name} in {filename} must return a function that has @game above it.")
+    return made
+
+
+def _contents(module: ModuleType) -> tuple[dict[str, Game], dict[str, Any]]:
+    """A file's games and families. Games that it only imports count if it has no others."""
+    names, filename = vars(module), module.__file__
+    games = {name: value for name, value in names.items() if isinstance(value, Game)}
+    own = {name: g for name, g in games.items() if inspection.filename_of(g.rules) == filename}
+    families = {
+        name: value
+        for name, value in names.items()
+        if inspect.isroutine(value)
+        and inspection.filename_of(value) == filename
+        and inspection.mentions(value, cast(FunctionType, game))
+    }
+    return own if own or families else games, families
+
+
+def _no_single_game(filename: str, names: list[str]) -> str:
+    if names:
+        return f"{filename} holds {series(names)}. Name one, as in {filename}:{names[0]}."
+    return (
+        f"{filename} holds no game. Put @game above the generator that yields the moves, after: "
+        "from grundy import game"
+    )
+
+
+def _arguments(family: Callable[..., Any], spec: str, text: str | None) -> list[Any]:
+    values = [] if not text else _values(tidy(text))
+    signature = inspect.signature(family)
+    # takes:1,3,4 also suits a family whose one parameter is the whole set.
+    for attempt in [values, [tuple(values)]] if len(values) > 1 else [values]:
+        try:
+            signature.bind(*attempt)
+        except TypeError:
+            continue
+        return attempt
+    wanted = ",".join(signature.parameters).upper()
+    raise InputError(f"{spec} is a family with the parameters {signature}. Write {spec}:{wanted}.")
+
+
+def _values(text: str) -> list[Any]:
+    """Python values where the text has them, and words as strings."""
+    if any(bracket in text for bracket in "([{"):
+        return list(constant(f"({text.rstrip(',')},)"))
+    words = [word.strip() for word in text.split(",") if word.strip()]
+    named = {"True": True, "False": False, "None": None}
+    return [named.get(word, word) if word[0].isalpha() else constant(word) for word in words]

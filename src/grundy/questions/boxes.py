@@ -1,0 +1,79 @@
+"""Checking the ranges and expressions of a question about many starts."""
+
+import operator
+from collections.abc import Sequence
+
+from grundy.engines.box import Box, Term
+from grundy.errors import InputError
+from grundy.expr import Expression
+from grundy.model.game import Game
+from grundy.model.signature import letters
+from grundy.words import plural, show
+
+MAX_RANGES = 32
+
+
+def make_box(
+    game: Game,
+    spans: Sequence[range | int],
+    piles: int | None,
+    where: str | None,
+    summand: str | None = None,
+) -> tuple[Box, tuple[str, ...]]:
+    """The box that was asked for, and the names of its coordinates."""
+    if not isinstance(game, Game):
+        raise InputError(f"Give a game and then its ranges, not {show(game)}.")
+    signature = game.signature
+    if piles is not None:
+        spans = _for_piles(game, spans, piles)
+    if 0 < (missing := len(signature.named) - len(spans)) <= len(signature.defaults) and spans:
+        spans = [*spans, *signature.defaults[-missing:]]
+    summed = signature.bare and len(spans) > 1
+    if not spans and signature.starred:
+        raise InputError(f"{game!r} takes a range for each pile.")
+    if not summed:
+        game.require_count(len(spans), "range")
+    if len(spans) > MAX_RANGES:
+        raise InputError(f"A box has at most {MAX_RANGES} ranges, not {len(spans)}.")
+    if str in map(signature.kind, range(len(spans))):
+        raise InputError(f"{game!r} takes text, and ranges hold whole numbers. Use solve.")
+    names = letters(len(spans)) if summed else signature.names(len(spans))
+    starred = (signature.starred, len(signature.named)) if signature.starred else None
+
+    def term(text: str) -> Term:
+        if not isinstance(text, str):
+            raise InputError(f'An expression is text, such as "a < b", not {show(text)}.')
+        expression = Expression(text)
+        expression.require_names([*names, *(starred or ())[:1]])
+        return Term(expression, names, 0, starred)
+
+    return Box(
+        (game,) * (len(spans) if summed else 1),
+        tuple(_range(game, span) for span in spans),
+        () if where is None else (term(where),),
+        None if summand is None else term(summand),
+    ), names
+
+
+def _for_piles(game: Game, spans: Sequence[range | int], piles: int) -> Sequence[range | int]:
+    if not (game.signature.starred or game.signature.bare):
+        raise InputError(f"{game!r} has a fixed number of coordinates, so piles do not apply.")
+    if type(piles) is not int or not 1 <= piles <= MAX_RANGES:
+        raise InputError(f"The number of piles is from 1 to {MAX_RANGES}, not {show(piles)}.")
+    fixed = len(game.signature.named) if game.signature.starred else 0
+    if len(spans) not in (fixed + 1, fixed + piles):
+        raise InputError(f"For {plural(piles, 'pile')}, give one range for all, or one for each.")
+    return [*spans, *[spans[-1]] * (fixed + piles - len(spans))]
+
+
+def _range(game: Game, span: range | int) -> range:
+    if not isinstance(span, range):
+        try:
+            span = range(number := operator.index(span), number + 1)
+        except TypeError:
+            raise InputError(f"Give a range or a whole number, not {show(span)}.") from None
+    if span.step != 1 or not span:
+        raise InputError(f"{span} must have a step of 1 and not be empty. Filter with `where`.")
+    if span.stop <= 0 and not game.signed:
+        raise InputError(f"The coordinates of {game!r} are not negative, as {show(span[-1])} is.")
+    return span

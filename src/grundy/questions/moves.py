@@ -1,0 +1,87 @@
+"""The moves from a position, and what each leaves."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from grundy.engines.judge import Judge
+from grundy.model.coins import Row
+from grundy.model.convention import Play
+from grundy.model.options import Coordinates, Option
+from grundy.model.position import Move, Part, Position
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A move, before it is put into words."""
+
+    position: Position
+    index: int
+    component: Coordinates
+    option: Option
+
+    @property
+    def part(self) -> Part:
+        return self.position.parts[self.index]
+
+    def move(self) -> Move:
+        part, parts = self.part, self.position.parts
+        move = part.move(self.index, self.component, self.option)
+        alone = len(parts) == 1
+        evident = all(other.game is part.game for other in parts) and parts.count(part) == 1
+        if alone or (evident and not isinstance(part, Row)):
+            return move
+        return replace(move, text=f"In part {self.index + 1}, {part}: {move.text}")
+
+    def leaves_p(self, judge: Judge) -> bool:
+        """Whether the opponent loses after this move, whatever they keep of an offer."""
+        before, after = self.position.parts[: self.index], self.position.parts[self.index + 1 :]
+        outcomes = self.part.after(self.component, self.option)
+        return not any(judge.label((*before, *parts, *after)) for parts in outcomes)
+
+
+def distinct(
+    judge: Judge, position: Position, index: int, component: Coordinates, options: Iterable[Option]
+) -> Iterator[Choice]:
+    """A choice for each option, leaving out those that leave the same positions as another."""
+    game, seen = position.parts[index].game, set()
+    for option in options:
+        if judge.budget.due:
+            judge.budget.check()
+        option = game.admit_option(component, option)
+        if (key := game.option_key(option)) not in seen:
+            seen.add(key)
+            yield Choice(position, index, component, option)
+
+
+def all_choices(judge: Judge, position: Position) -> Iterator[Choice]:
+    for index, part in enumerate(position.parts):
+        for component in part.components():
+            yield from distinct(judge, position, index, component, part.game.options(component))
+
+
+def winning_choices(judge: Judge, position: Position, label: int) -> Iterator[Choice]:
+    """The moves to P-positions, from a position with this label."""
+    if not label:
+        return
+    if judge.play is not Play.VALUES:
+        yield from (choice for choice in all_choices(judge, position) if choice.leaves_p(judge))
+        return
+    for index, part in enumerate(position.parts):
+        for component in part.components():
+            wanted = label ^ judge.value(part.game, component)
+            options = _options_of_value(judge, part, component, wanted)
+            yield from distinct(judge, position, index, component, options)
+
+
+def _options_of_value(
+    judge: Judge, part: Part, component: Coordinates, value: int
+) -> Iterator[Option]:
+    game = part.game
+    if game.closed_form:
+        yield from game.closed_form.options(value, *component)
+        return
+    for option in game.options(component):
+        if judge.budget.due:
+            judge.budget.check()
+        if judge.option_value(game, component, option) == value:
+            yield option

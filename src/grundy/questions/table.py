@@ -1,0 +1,42 @@
+"""What are the values or outcomes on a box?"""
+
+from collections.abc import Callable
+
+from grundy.engines.judge import Judge
+from grundy.model.budget import Budget, Progress
+from grundy.model.convention import Play, play_of
+from grundy.model.game import Game
+from grundy.questions.boxes import make_box
+from grundy.results.marks import Marks
+from grundy.results.table import Table
+
+
+def table(
+    game: Game,
+    *ranges: range | int,
+    where: str | None = None,
+    piles: int | None = None,
+    misere: bool | None = None,
+    outcome_only: bool = False,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Table:
+    """The nim-values, or where there are none the outcomes, of a box of positions.
+
+    Args:
+        game: the game. One with a single coordinate takes several ranges as a sum.
+        ranges: a range or an integer for each coordinate.
+        where: an expression that positions must meet to be included.
+        piles: for a `*piles` game, how many piles share the one range that is given.
+
+    The other arguments are as for `solve`.
+    """
+    box, names = make_box(game, ranges, piles, where)
+    play = play_of([game], misere)
+    with Budget(time_limit, memory_limit, progress) as budget:
+        judge = Judge(play, budget)
+        array = judge.census(box, keep=True).marks
+    assert array is not None
+    marks = Marks(names, box.ranges, array, play is Play.VALUES and not outcome_only)
+    return Table(names, box.ranges, play is Play.MISERE, judge.method(), marks, judge.notes())

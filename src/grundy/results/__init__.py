@@ -1,0 +1,1 @@
+"""What questions return, and how it is written as text, JSON and files."""

@@ -1,0 +1,96 @@
+"""Results as JSON. A table's is far larger than the table, so it is made a piece at a time."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from grundy.engines.box import FIRST
+from grundy.model.convention import outcome_of
+from grundy.model.options import in_order
+from grundy.model.position import Move
+from grundy.results.count import Count
+from grundy.results.solution import Solution
+from grundy.words import digits
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from grundy.results.marks import Marks
+    from grundy.results.table import Table
+
+_PIECE = 2**16
+
+
+def dumps(value: Any) -> str:
+    """As `json.dumps`, for integers of any length and coordinates of any type."""
+    if type(value) is int:
+        return digits(value)
+    if isinstance(value, dict):
+        keys = (digits(key) if type(key) is int else key for key in value)
+        pairs = zip(keys, value.values(), strict=True)
+        return "{" + ", ".join(f"{json.dumps(key)}: {dumps(item)}" for key, item in pairs) + "}"
+    if isinstance(value, list | tuple | frozenset):
+        items = in_order(value) if isinstance(value, frozenset) else value
+        return "[" + ", ".join(map(dumps, items)) + "]"
+    try:
+        return json.dumps(value, allow_nan=False)
+    except (TypeError, ValueError):
+        return json.dumps(repr(value))
+
+
+def _present(**fields: Any) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _move(move: Move) -> dict[str, Any]:
+    return _present(text=move.text, part=move.part, to=move.to, offer=move.offer, flip=move.flip)
+
+
+def solution_json(solution: Solution) -> str:
+    fields = {
+        "outcome": solution.outcome,
+        "value": solution.value,
+        "winning_moves": [*map(_move, solution.winning_moves)],
+        "more_moves": solution.more_moves,
+        "method": solution.method,
+    }
+    return dumps(fields | _present(explanation=solution.explanation))
+
+
+def count_json(count: Count) -> str:
+    histogram = None if count.histogram is None else dict(count.histogram)
+    fields = _present(P=count.P, N=count.N, total=count.total, histogram=histogram, sum=count.sum)
+    return dumps(
+        fields | _present(mod=count.mod, method=count.method, explanation=count.explanation)
+    )
+
+
+def table_json(table: Table, marks: Marks, list_p: bool) -> Iterator[str]:
+    ranges = [(span[0], span[-1]) for span in table.ranges]
+    yield dumps({"names": table.names, "ranges": ranges, "method": table.method})[:-1]
+    yield ', "values": '
+    yield from _nested(marks.array, digits) if marks.has_values else ["null"]
+    yield ', "outcomes": '
+    yield from _nested(marks.array, lambda label: f'"{outcome_of(label)}"')
+    if list_p:
+        yield ', "p_positions": ['
+        for index, point in enumerate(table.p_positions()):
+            yield ", " * (index > 0) + dumps(point)
+        yield "]"
+    yield "}"
+
+
+def _nested(marks: NDArray[Any], show: Callable[[int], str]) -> Iterator[str]:
+    yield "["
+    if marks.ndim > 1:
+        for index, row in enumerate(marks):
+            yield ", " * (index > 0)
+            yield from _nested(row, show)
+    else:
+        for start in range(0, len(marks), _PIECE):
+            piece = marks[start : start + _PIECE].tolist()
+            texts = {mark: show(mark - FIRST) if mark >= FIRST else "null" for mark in set(piece)}
+            yield ", " * (start > 0) + ", ".join(map(texts.__getitem__, piece))
+    yield "]"

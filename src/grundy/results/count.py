@@ -1,0 +1,40 @@
+"""The answer to `count`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from grundy.words import figure, plural
+
+
+@dataclass(frozen=True)
+class Count:
+    """How many starts are won and lost."""
+
+    P: int
+    """The starts from which the player to move loses."""
+    N: int
+    """The starts from which the player to move wins."""
+    total: int
+    histogram: Mapping[int, int] | None = field(hash=False)
+    """How many positions of one copy have each nim-value, or None where there are no values."""
+    sum: int | None
+    """The sum that was asked for, over the P-positions."""
+    mod: int | None
+    """The modulus that reduces P, N, total and sum."""
+    misere: bool
+    method: str
+    explanation: str | None = field(default=None, repr=False)
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    """What kept the work off the compiled path."""
+
+    def __str__(self) -> str:
+        player = "Under misère play, the player" if self.misere else "The player"
+        text = (
+            f"{player} to move wins from {figure(self.N)} of {plural(self.total, 'start')}, "
+            f"and loses from {figure(self.P)}."
+        )
+        if self.sum is not None:
+            text += f"\nThe sum over the losing starts is {figure(self.sum)}."
+        if self.mod is not None:
+            text += f"\nThese figures are modulo {figure(self.mod)}."
+        return f"{text}\n\n{self.explanation}" if self.explanation else text

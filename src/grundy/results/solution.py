@@ -1,0 +1,44 @@
+"""The answer to `solve`."""
+
+from dataclasses import dataclass, field
+
+from grundy.model.convention import Outcome
+from grundy.model.position import Move, Position
+from grundy.words import digits
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Who wins from a position, and how."""
+
+    position: Position
+    outcome: Outcome
+    """N if the player to move wins, and P if they lose."""
+    value: int | None
+    """The nim-value, or None where there is none or it was not asked for."""
+    winning_moves: tuple[Move, ...]
+    more_moves: bool
+    """Whether there may be winning moves besides those listed."""
+    misere: bool
+    method: str
+    explanation: str | None = field(default=None, repr=False)
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    """What kept the work off the compiled path."""
+
+    def __str__(self) -> str:
+        verdict = "The player to move " + ("wins" if self.outcome == "N" else "loses")
+        verdict += " under misère play." if self.misere else "."
+        if self.winning_moves:
+            verdict += f" {self.winning_moves[0]}"
+        elif self.outcome == "N" and not self.more_moves:
+            verdict += " There is no move left to make."
+        lines = [verdict]
+        if others := self.winning_moves[1:]:
+            lines += ["Other winning moves:", *(f"  {move}" for move in others)]
+        if self.winning_moves and self.more_moves:
+            lines.append("There are more winning moves than are listed.")
+        if self.value is not None:
+            lines.append(f"The nim-value is {digits(self.value)}.")
+        if self.explanation:
+            lines += ["", self.explanation]
+        return "\n".join(lines)

@@ -1,0 +1,62 @@
+"""The answer to `table`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grundy.engines.box import FIRST, Point
+from grundy.model.convention import Outcome, outcome_of
+from grundy.results import table_files, table_text
+from grundy.results.marks import Marks
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The nim-values or outcomes of a box of positions."""
+
+    names: tuple[str, ...]
+    ranges: tuple[range, ...]
+    misere: bool
+    method: str
+    _marks: Marks = field(repr=False)
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    """What kept the work off the compiled path."""
+
+    @property
+    def values(self) -> list[Any] | None:
+        """Lists nested in coordinate order, with None outside the game; None with no values."""
+        return _nested(self._marks.array, int) if self._marks.has_values else None
+
+    @property
+    def outcomes(self) -> list[Any]:
+        """As `values`, with "N" where the player to move wins and "P" where they lose."""
+        show: Callable[[int], Outcome] = outcome_of
+        return _nested(self._marks.array, show)
+
+    def p_positions(self) -> Iterator[Point]:
+        """The coordinates of each position from which the player to move loses, in order."""
+        return (point for point, _ in self._marks.labelled(only_p=True))
+
+    def to_numpy(self) -> NDArray[np.signedinteger[Any]]:
+        """The values, or else 0 for P and 1 for N, with -1 outside the game."""
+        return self._marks.signed()
+
+    def save(self, path: str | os.PathLike[str], *, only_p: bool = False) -> None:
+        """Write a .csv, a NumPy .npy, or an OEIS b-file (.txt), as the path's ending says."""
+        table_files.save(self._marks, Path(path), only_p)
+
+    def __str__(self) -> str:
+        return "\n".join(table_text.lines(self._marks, self.misere))
+
+
+def _nested(marks: NDArray[Any], show: Callable[[int], object]) -> list[Any]:
+    if marks.ndim > 1:
+        return [_nested(row, show) for row in marks]
+    return [show(mark - FIRST) if mark >= FIRST else None for mark in marks.tolist()]

@@ -1,0 +1,92 @@
+"""A table as a file: CSV, NumPy's .npy, or an OEIS b-file."""
+
+import itertools
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from grundy.errors import InputError
+from grundy.model.convention import outcome_of
+from grundy.results.marks import PIECE, Marks
+from grundy.words import digits
+
+_FORMATS = {".csv": "csv", ".npy": "npy", ".txt": "b-file", ".b": "b-file"}
+
+
+def format_of(path: Path, ranges: Sequence[range]) -> str:
+    """The format that a path asks for. This refuses what can be refused before any work."""
+    if (name := _FORMATS.get(path.suffix.lower())) is None:
+        raise InputError(
+            f"Cannot tell the format of {path}: end it in .csv, .npy or .txt (b-file)."
+        )
+    if name == "b-file" and sum(span.stop - span.start > 1 for span in ranges) > 1:
+        raise InputError("A b-file holds one sequence, so only one coordinate may vary.")
+    try:
+        if path.is_dir() or not path.parent.is_dir():
+            cause = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
+            raise InputError(f"Cannot write {path}: {cause}.")
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    return name
+
+
+def save(marks: Marks, path: Path, only_p: bool) -> None:
+    """Write the file whole or not at all, so that a failure leaves an older one as it was."""
+    name = format_of(path, marks.ranges)
+    target = path.resolve()
+    draft = target.with_name(f".grundy-{os.getpid()}.part")
+    try:
+        try:
+            with draft.open("wb") as file:
+                if name == "npy":
+                    _write_npy(marks, file, only_p)
+                else:
+                    _write_lines(file, (_csv if name == "csv" else _b_file)(marks, only_p))
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _write_lines(file: BinaryIO, lines: Iterable[str]) -> None:
+    lines = iter(lines)
+    while batch := list(itertools.islice(lines, PIECE)):
+        file.write(("\n".join(batch) + "\n").encode())
+
+
+def _csv(marks: Marks, only_p: bool) -> Iterator[str]:
+    # Names are identifiers and cells are numbers or letters, so nothing needs quoting.
+    yield ",".join([*marks.names, *["value"] * marks.has_values, "outcome"])
+    for point, label in marks.labelled(only_p):
+        numbers = (*point, label) if marks.has_values else point
+        yield ",".join([*map(digits, numbers), outcome_of(label)])
+
+
+def _b_file(marks: Marks, only_p: bool) -> Iterator[str]:
+    axis = max(range(len(marks.ranges)), key=lambda axis: len(marks.ranges[axis]))
+    expected = None
+    for index, (point, label) in enumerate(marks.labelled(only_p), 1):
+        if only_p:
+            yield f"{index} {digits(point[axis])}"
+            continue
+        if expected not in (None, point[axis]):
+            raise InputError(f"A b-file has no gaps, but {expected} is not in the table.")
+        expected = point[axis] + 1
+        yield f"{digits(point[axis])} {digits(label) if marks.has_values else min(label, 1)}"
+
+
+def _write_npy(marks: Marks, file: BinaryIO, only_p: bool) -> None:
+    if only_p:
+        if any(max(-span.start, span.stop) > 2**63 for span in marks.ranges):
+            raise InputError("The coordinates do not fit in 64 bits. Use a .csv file.")
+        points = (point for point, _ in marks.labelled(only_p=True))
+        np.save(file, np.fromiter(points, np.dtype((np.int64, (len(marks.ranges),)))))
+        return
+    header = {"descr": marks.signed_type().str, "fortran_order": False, "shape": marks.array.shape}
+    np.lib.format.write_array_header_1_0(file, header)
+    for piece in marks.signed_pieces():
+        file.write(piece.tobytes())

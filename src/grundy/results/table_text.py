@@ -1,0 +1,86 @@
+"""A table as text: a labelled grid, or a list of its P-positions."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from numpy.typing import NDArray
+
+from grundy.engines.box import FIRST
+from grundy.results.marks import Marks
+from grundy.words import digits, figure, plural
+
+WIDTH = 100
+_MOST_DRAWN = 12_000
+_MOST_LISTED = 50
+
+
+def lines(marks: Marks, misere: bool, width: int = WIDTH) -> Iterator[str]:
+    lost, total = marks.tally()
+    player = "Under misère play, the player" if misere else "The player"
+    summary = f"{player} to move loses from {figure(lost)} of {plural(total, 'position')}"
+    if marks.array.size <= _MOST_DRAWN:
+        yield from _grids(marks, width)
+        yield f"{summary}, marked {'[0]' if marks.has_values else 'P'}."
+        return
+    yield f"{summary}. The table is too large to draw."
+    if lost:
+        which = f"first {_MOST_LISTED} " if lost > _MOST_LISTED else ""
+        yield f"The {which}P-positions ({', '.join(marks.names)}):"
+        yield from itertools.islice(p_lines(marks), _MOST_LISTED)
+
+
+def p_lines(marks: Marks) -> Iterator[str]:
+    """A line for each P-position, written as `solve` takes it."""
+    return (" ".join(map(digits, point)) for point, _ in marks.labelled(only_p=True))
+
+
+def _cell(mark: int, has_values: bool) -> str:
+    if mark < FIRST:
+        return ""
+    if has_values:
+        return "[0]" if mark == FIRST else f"{digits(mark - FIRST)} "
+    return "P" if mark == FIRST else "."
+
+
+def _grids(marks: Marks, width: int) -> Iterator[str]:
+    """The last two coordinates that vary make a grid; the others head one grid each."""
+    varying = [axis for axis, span in enumerate(marks.ranges) if len(span) > 1]
+    drawn = varying[-2:] or [len(marks.ranges) - 1]
+    heads = [axis for axis in range(len(marks.ranges)) if axis not in drawn]
+    pad = " " if marks.has_values else ""
+
+    def cells(row: NDArray[Any]) -> list[str]:
+        return [_cell(mark, marks.has_values) for mark in row.tolist()]
+
+    for places in itertools.product(*(range(len(marks.ranges[axis])) for axis in heads)):
+        fixed = dict(zip(heads, places, strict=True))
+        layer = marks.array[tuple(fixed.get(a, slice(None)) for a in range(marks.array.ndim))]
+        if heads:
+            if layer.max() < FIRST:
+                continue
+            yield ", ".join(
+                f"{marks.names[a]} = {digits(marks.ranges[a][i])}" for a, i in fixed.items()
+            )
+        top = [digits(number) + pad for number in marks.ranges[drawn[-1]]]
+        corner = " \\ ".join(marks.names[axis] for axis in drawn)
+        if len(drawn) == 1:
+            rows = [("value" if marks.has_values else "outcome", cells(layer))]
+        else:
+            rows = list(zip(map(digits, marks.ranges[drawn[0]]), map(cells, layer), strict=True))
+        yield from _wrapped([(corner, top), *rows], width)
+
+
+def _wrapped(rows: Sequence[tuple[str, list[str]]], width: int) -> Iterator[str]:
+    """Labelled rows under the first of them, in as many blocks as the width calls for."""
+    margin = max(len(label) for label, _ in rows)
+    size = max(len(cell) for _, cells in rows for cell in cells) + 1
+    count, fit = len(rows[0][1]), max(1, (width - margin - 2) // size)
+    fit = count if count <= fit else fit - fit % 5 or fit
+    for start in range(0, count, fit):
+        for index, (label, cells) in enumerate(rows):
+            block = "".join(cell.rjust(size) for cell in cells[start : start + fit])
+            yield f"{label:>{margin}} |{block}".rstrip()
+            if index == 0:
+                yield "-" * (margin + 1) + "+" + "-" * len(block)
+        yield ""

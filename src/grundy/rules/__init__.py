@@ -1,0 +1,18 @@
+"""Plain integer rules, read from their source into a small typed form."""
+
+from grundy.rules.interpreter import FormError, interpret
+from grundy.rules.read import NotPlainError, read_expression, read_game
+from grundy.rules.shape import Shape, flatten, integers, shape_of, unflatten
+
+__all__ = [
+    "FormError",
+    "NotPlainError",
+    "Shape",
+    "flatten",
+    "integers",
+    "interpret",
+    "read_expression",
+    "read_game",
+    "shape_of",
+    "unflatten",
+]

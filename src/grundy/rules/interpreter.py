@@ -1,0 +1,85 @@
+"""The meaning of the typed form. It runs none of the user's code."""
+
+from bisect import bisect_left
+from collections.abc import Generator, Iterator, Sequence
+
+from grundy.errors import RulesError
+from grundy.model.options import Offer, Option, Split
+from grundy.rules import form
+from grundy.rules.form import Body, Expr, Form
+
+_Variables = dict[str, int]
+
+
+class FormError(RulesError):
+    """The form reached a `Fail` statement."""
+
+
+def interpret(rules: Form, position: Sequence[int]) -> Iterator[Option]:
+    """What the rules yield at a position. Positions are flat tuples of integers."""
+    variables = {var.name: value for var, value in zip(rules.parameters, position, strict=True)}
+    yield from _run(rules.body, variables)
+
+
+def _run(body: Body, variables: _Variables) -> Generator[Option, None, int | None]:
+    """Yield the options, and return the label of the block to leave, if any."""
+    for statement in body:
+        leaving = None
+        match statement:
+            case form.Assign(var, value):
+                variables[var.name] = _value(value, variables)
+            case form.If(test, then, otherwise):
+                leaving = yield from _run(then if _value(test, variables) else otherwise, variables)
+            case form.For(var, start, stop, step, inner):
+                for counter in range(*(_value(bound, variables) for bound in (start, stop, step))):
+                    variables[var.name] = counter
+                    if (leaving := (yield from _run(inner, variables))) is not None:
+                        break
+            case form.Repeat(inner):
+                while leaving is None:
+                    leaving = yield from _run(inner, variables)
+            case form.Block(label, inner):
+                if (leaving := (yield from _run(inner, variables))) == label:
+                    leaving = None
+            case form.Exit(label):
+                leaving = label
+            case form.Yield():
+                yield _option(statement, variables)
+            case form.Fail(reason, line):
+                raise FormError(f"line {line}: {reason}")
+        if leaving is not None:
+            return leaving
+    return None
+
+
+def _option(statement: form.Yield, variables: _Variables) -> Option:
+    positions: list[tuple[int, ...]] = []
+    for target in statement.targets:
+        position = tuple(int(_value(coordinate, variables)) for coordinate in target.coordinates)
+        positions += [position] * _value(target.copies, variables)
+    if statement.kind == "move":
+        return positions[0]
+    return (Split if statement.kind == "split" else Offer)(tuple(positions))
+
+
+def _value(expr: Expr, variables: _Variables) -> int:
+    match expr:
+        case form.Var(name):
+            return variables[name]
+        case form.Const(value):
+            return value
+        case form.Op("and", (left, right)):
+            return _value(left, variables) and _value(right, variables)
+        case form.Op("or", (left, right)):
+            return _value(left, variables) or _value(right, variables)
+        case form.Op("if", (test, then, otherwise)):
+            return _value(then if _value(test, variables) else otherwise, variables)
+        case form.Op(name, args):
+            result: int = form.OPERATORS[name](*[_value(arg, variables) for arg in args])
+            return result
+        case form.Lookup(table, index):
+            return table[_value(index, variables)]
+        case form.Member(table, item):
+            wanted = _value(item, variables)
+            place = bisect_left(table, wanted)
+            return place < len(table) and table[place] == wanted

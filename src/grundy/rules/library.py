@@ -1,0 +1,313 @@
+"""Reading calls of the built-in functions and methods that plain rules may use."""
+
+import inspect
+import itertools
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial, reduce
+from typing import Any, Literal
+
+from grundy.model.options import offer, split
+from grundy.rules import sequences
+from grundy.rules.flow import Flow
+from grundy.rules.form import FALSE, TRUE, Const, Expr
+from grundy.rules.operators import arithmetic
+from grundy.rules.scalars import ONE, ZERO, apply, boolean, negation, number
+from grundy.rules.sequences import constant, each, items_of, select, truth
+from grundy.rules.values import (
+    LONGEST_UNROLLED,
+    NONE,
+    Bag,
+    Compound,
+    Mutable,
+    Range,
+    Seq,
+    Stream,
+    UnsupportedError,
+    Value,
+    Visitor,
+    unsupported,
+)
+
+Handler = Callable[..., Value]
+
+REDUCERS = (all, any, max, min, sum)
+"""The functions that need no list to be built for them."""
+
+
+def call(
+    flow: Flow, handler: Handler, args: Sequence[Value], keywords: Mapping[str, Value]
+) -> Value:
+    try:
+        inspect.signature(handler).bind(flow, *args, **keywords)
+    except TypeError:
+        extra = f" ({', '.join(keywords)}=)" if keywords else ""
+        raise UnsupportedError(f"pass arguments{extra} that are not supported") from None
+    return handler(flow, *args, **keywords)
+
+
+def _fold(
+    flow: Flow, items: Value, start: Value, combine: Callable[[Value, Value], Value]
+) -> Value:
+    flow.store(slot := object(), start)
+    each(flow, items, lambda item: flow.store(slot, combine(flow.state[slot], item)))
+    return flow.state.pop(slot)
+
+
+def _sum(flow: Flow, items: Value, /, start: Value = ZERO) -> Value:
+    return _fold(flow, items, number(start), partial(apply, "+"))
+
+
+def _prod(flow: Flow, items: Value, /) -> Value:
+    return _fold(flow, items, ONE, partial(apply, "*"))
+
+
+def _extreme(name: str, flow: Flow, /, *args: Value, default: Value | None = None) -> Value:
+    if not args or (len(args) > 1 and default is not None):
+        raise UnsupportedError(f"call {name} wrongly")
+    items = sequences.contents(flow, args[0]) if len(args) == 1 else Seq(args)
+
+    def better(best: Value, item: Value) -> Value:
+        if isinstance(best, Expr):
+            return apply(name, best, item)
+        beats = sequences.compare(flow, "<" if name == "min" else ">", item, best)
+        return select(flow, beats, item, best)
+
+    if isinstance(items, Seq | Bag) and items.items:
+        return reduce(better, items.items)
+
+    def update(so_far: Value, item: Value) -> Value:
+        found, best = items_of(flow, so_far)
+        item = flow.bind(number(item))
+        return Seq((TRUE, select(flow, truth(flow, found), better(best, item), item)))
+
+    start = Seq((FALSE, ZERO if default is None else number(default)))
+    found, best = items_of(flow, _fold(flow, items, start, update))
+    if default is None:
+        flow.require(truth(flow, found), f"{name}() of nothing")
+    return best
+
+
+def _quantifier(decider: bool, flow: Flow, items: Value, /) -> Value:
+    """`any`, which one true item decides, or `all`, which one false item does."""
+    flow.store(slot := object(), boolean(not decider))
+
+    def search(label: int) -> None:
+        def decide() -> None:
+            flow.store(slot, boolean(decider))
+            if not (isinstance(items, Stream) and items.eager):
+                flow.exit(label)
+
+        def visit(item: Value) -> None:
+            test = truth(flow, item)
+            flow.branch(test if decider else negation(test), decide)
+
+        each(flow, items, visit)
+
+    flow.block(search)
+    return flow.state.pop(slot)
+
+
+def _sorted(flow: Flow, items: Value, /, *, reverse: Value = FALSE) -> Value:
+    row = list(map(flow.settle, items_of(flow, items)))
+    for end in range(1, len(row)):
+        for i in range(end, 0, -1):
+            flow.step()
+            a, b = row[i - 1], row[i]
+            if isinstance(a, Expr):
+                row[i - 1], row[i] = flow.bind(apply("min", a, b)), flow.bind(apply("max", a, b))
+            else:
+                swap = flow.bind(sequences.compare(flow, "<", b, a))
+                row[i - 1], row[i] = select(flow, swap, b, a), select(flow, swap, a, b)
+    return flow.new_list(row[::-1] if constant(reverse, "an order") else row)
+
+
+def _range(flow: Flow, first: Value, stop: Value | None = None, step: Value = ONE, /) -> Value:
+    start, stop = (ZERO, first) if stop is None else (first, stop)
+    step = flow.bind(number(step))
+    flow.require(apply("!=", step, ZERO), "the step of a range is zero")
+    return Range(number(start), number(stop), step)
+
+
+def _enumerate(flow: Flow, items: Value, /, start: Value = ZERO) -> Value:
+    def run(visit: Visitor) -> None:
+        def advance(count: Value, item: Value) -> Value:
+            visit(flow.settle(Seq((count, item))))
+            return apply("+", count, ONE)
+
+        _fold(flow, items, number(start), advance)
+
+    return Stream(run)
+
+
+def _live(flow: Flow, value: Value) -> Callable[[], tuple[Value, ...]]:
+    """The items of a value, read afresh each time in case the rules change it meanwhile."""
+    if isinstance(value, Stream):
+        raise unsupported("zip or reverse", value)
+    size = len(items_of(flow, value))
+
+    def read() -> tuple[Value, ...]:
+        if len(items := items_of(flow, value)) != size:
+            raise UnsupportedError("change a list's length while looping over it")
+        return items
+
+    return read
+
+
+def _zip(flow: Flow, /, *columns: Value, strict: Value = FALSE) -> Value:
+    readers = [_live(flow, column) for column in columns]
+    sizes = {len(read()) for read in readers}
+    if len(sizes) > 1 and constant(strict, "a flag"):
+        raise UnsupportedError("zip sequences of different lengths")
+
+    def run(visit: Visitor) -> None:
+        for place in range(min(sizes, default=0)):
+            visit(Seq(tuple(read()[place] for read in readers)))
+
+    return Stream(run)
+
+
+def _reversed(flow: Flow, items: Value, /) -> Value:
+    if isinstance(items, Range):
+        steps = apply("-", sequences.length(flow, items), ONE)
+        last = apply("+", items.start, apply("*", steps, items.step))
+        back = Range(last, apply("-", items.start, items.step), apply("-", ZERO, items.step))
+        return Stream(partial(each, flow, flow.settle(back)))
+    sequences.ordered(flow, items, "reverse")
+    read = _live(flow, items)
+    return Stream(lambda visit: [visit(read()[i]) for i in reversed(range(len(read())))])
+
+
+def _rows(flow: Flow, rows: Iterable[tuple[Value, ...]]) -> Value:
+    listed = [Seq(row) for row in itertools.islice(rows, LONGEST_UNROLLED + 1)]
+    return Stream(partial(each, flow, sequences.rebuilt(flow, listed, tuple)))
+
+
+def _arrangements(arrange: Any, flow: Flow, items: Value, /, r: Value | None = None) -> Value:
+    pool = items_of(flow, items)
+    size = len(pool) if r is None else constant(r, "a size")
+    if not 0 <= size <= LONGEST_UNROLLED or (r is None and arrange is not itertools.permutations):
+        raise UnsupportedError(f"call {arrange.__name__} wrongly")
+    return _rows(flow, arrange(pool, size))
+
+
+def _product(flow: Flow, /, *factors: Value, repeat: Value = ONE) -> Value:
+    """Nested loops, so that the factors may be ranges that depend on the position."""
+    if not 0 <= (times := constant(repeat, "a count")) <= LONGEST_UNROLLED:
+        raise UnsupportedError("call product wrongly")
+    pools = [flow.settle(f) if isinstance(f, Range) else Seq(items_of(flow, f)) for f in factors]
+    pools *= times
+
+    def run(visit: Visitor, chosen: tuple[Value, ...] = ()) -> None:
+        if len(chosen) == len(pools):
+            visit(Seq(chosen))
+        else:
+            each(flow, pools[len(chosen)], lambda item: run(visit, (*chosen, item)))
+
+    return Stream(run)
+
+
+def _isqrt(flow: Flow, value: Value, /) -> Value:
+    value = flow.bind(number(value))
+    flow.require(apply(">=", value, ZERO), "the square root of a negative number")
+    return apply("isqrt", value)
+
+
+def _divmod(flow: Flow, left: Value, right: Value, /) -> Value:
+    left, right = flow.settle(left), flow.settle(right)
+    return flow.settle(Seq((arithmetic(flow, "//", left, right), apply("%", left, right))))
+
+
+def _compound(kind: Literal["split", "offer"], flow: Flow, /, *positions: Value) -> Value:
+    return Compound(kind, positions)
+
+
+def _collect(kind: type, flow: Flow, items: Value | None = None, /) -> Value:
+    found = () if items is None else items_of(flow, items)
+    return sequences.bag(flow, found) if kind is set else sequences.rebuilt(flow, found, kind)
+
+
+SPLIT = partial(_compound, "split")
+
+_FUNCTIONS: list[tuple[object, Handler]] = [
+    (abs, lambda flow, value, /: apply("abs", value)),
+    (all, partial(_quantifier, False)),
+    (any, partial(_quantifier, True)),
+    (bool, lambda flow, value, /: truth(flow, value)),
+    (divmod, _divmod),
+    (enumerate, _enumerate),
+    (int, lambda flow, value, /: number(value)),
+    (len, lambda flow, value, /: sequences.length(flow, value)),
+    (list, partial(_collect, list)),
+    (max, partial(_extreme, "max")),
+    (min, partial(_extreme, "min")),
+    (pow, lambda flow, base, power, /: arithmetic(flow, "**", base, power)),
+    (range, _range),
+    (reversed, _reversed),
+    (set, partial(_collect, set)),
+    (sorted, _sorted),
+    (sum, _sum),
+    (tuple, partial(_collect, tuple)),
+    (zip, _zip),
+    (math.gcd, lambda flow, /, *values: reduce(partial(apply, "gcd"), values, ZERO)),
+    (math.isqrt, _isqrt),
+    (math.prod, _prod),
+    (itertools.product, _product),
+    (offer, partial(_compound, "offer")),
+    (split, SPLIT),
+    *(
+        (arrange, partial(_arrangements, arrange))
+        for arrange in (
+            itertools.combinations,
+            itertools.combinations_with_replacement,
+            itertools.permutations,
+        )
+    ),
+]
+
+
+def function_handler(thing: object) -> Handler | None:
+    return next((handler for known, handler in _FUNCTIONS if known is thing), None)
+
+
+def _count(flow: Flow, owner: Value, wanted: Value, /) -> Value:
+    items, wanted = sequences.ordered(flow, owner, "count in"), flow.settle(wanted)
+    return _fold(flow, items, ZERO, lambda n, x: apply("+", n, sequences.equal(flow, x, wanted)))
+
+
+def _index(flow: Flow, owner: Value, wanted: Value, /) -> Value:
+    items, wanted = sequences.ordered(flow, owner, "search"), flow.settle(wanted)
+    flow.require(sequences.contains(flow, items, wanted), "the item is missing")
+    found: Value = ZERO
+    for place, item in reversed(list(enumerate(items.items))):
+        found = select(flow, sequences.equal(flow, item, wanted), Const(place), found)
+    return found
+
+
+def _replace(flow: Flow, owner: Value, items: Sequence[Value]) -> Value:
+    if not isinstance(owner, Mutable):
+        raise unsupported("change", owner)
+    flow.state[owner] = sequences.contents(flow, sequences.rebuilt(flow, items, list))
+    return NONE
+
+
+def _sort(flow: Flow, owner: Value, /, *, reverse: Value = FALSE) -> Value:
+    return _replace(flow, owner, items_of(flow, _sorted(flow, owner, reverse=reverse)))
+
+
+def _copy(flow: Flow, owner: Value, /) -> Value:
+    if (row := sequences.ordered(flow, owner, "copy")).kind is not list:
+        raise unsupported("copy", row)
+    return flow.new_list(row.items)
+
+
+METHODS: dict[str, Handler] = {
+    "append": lambda flow, owner, item, /: _replace(flow, owner, (*items_of(flow, owner), item)),
+    "bit_count": lambda flow, owner, /: apply("bit_count", owner),
+    "bit_length": lambda flow, owner, /: apply("bit_length", owner),
+    "copy": _copy,
+    "count": _count,
+    "index": _index,
+    "reverse": lambda flow, owner, /: _replace(flow, owner, items_of(flow, owner)[::-1]),
+    "sort": _sort,
+}

@@ -1,0 +1,174 @@
+"""What Python expressions stand for while rules are being read.
+
+A number is an expression of the typed form. Everything else exists only during the reading, and
+has a structure that is the same at every position.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from grundy.rules.form import Expr
+
+LONGEST_UNROLLED = 256
+
+
+class UnsupportedError(Exception):
+    """The code is not plain integer code. The message finishes the sentence "The rules ..."."""
+
+
+@dataclass(frozen=True)
+class Seq:
+    """A tuple, or a list or set that the rules may not change."""
+
+    items: tuple[Value, ...]
+    kind: type = tuple
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A long constant sequence or set of integers."""
+
+    items: tuple[int, ...]
+    kind: type
+
+
+@dataclass(frozen=True, eq=False)
+class Mutable:
+    """A list that the rules made. Its items are a `Seq` in the state, with this as the slot."""
+
+
+@dataclass(frozen=True)
+class Bag:
+    """A set whose items may coincide, and whose order is unknown."""
+
+    items: tuple[Value, ...]
+
+
+@dataclass(frozen=True)
+class Range:
+    start: Expr
+    stop: Expr
+    step: Expr
+
+
+@dataclass(frozen=True)
+class Repeated:
+    """A sequence times a number that depends on the position."""
+
+    items: tuple[Value, ...]
+    copies: Expr
+
+
+Visitor = Callable[["Value"], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Stream:
+    """An iterator, which must be used up where it is made."""
+
+    each: Callable[[Visitor], object]
+    eager: bool = False
+    """Whether Python computes every item before it looks at any."""
+
+
+@dataclass(frozen=True)
+class Compound:
+    """A `split` or an `offer`."""
+
+    kind: Literal["split", "offer"]
+    positions: tuple[Value, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Module:
+    """Where a function's code comes from, and what its free names mean."""
+
+    filename: str | None
+    names: Mapping[str, Any]
+    sets: tuple[frozenset[Any], ...] = ()
+    """The set displays that Python built ahead of time, which fixed their order."""
+
+
+@dataclass(eq=False)
+class Scope:
+    """One call of a function, or one comprehension. Its variables are slots `(scope, name)`."""
+
+    module: Module
+    variables: frozenset[str]
+    parent: Scope | None = None
+    on_return: Callable[[ast.expr | None], object] | None = None
+    on_yield: Visitor | None = None
+    outermost: bool = False
+    loops: list[tuple[int, int]] = field(default_factory=list)
+    """The labels that `break` and `continue` go to."""
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    node: ast.FunctionDef | ast.Lambda
+    module: Module
+    defaults: Mapping[str, Value]
+    parent: Scope | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Static:
+    """Any other Python object: a module, a built-in function, None."""
+
+    value: Any
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """A value with no one structure. It does no harm until it is used."""
+
+    reason: str
+
+
+Value = (
+    Expr
+    | Seq
+    | Table
+    | Mutable
+    | Bag
+    | Range
+    | Repeated
+    | Stream
+    | Compound
+    | Function
+    | Static
+    | Unknown
+)
+
+NONE = Static(None)
+
+
+def unsupported(action: str, value: Value) -> UnsupportedError:
+    """The error for doing something to a value that does not allow it."""
+    match value:
+        case Unknown(reason):
+            return UnsupportedError(reason)
+        case Static(None):
+            what = "None"
+        case Static(thing):
+            what = getattr(thing, "__name__", None) or f"a {type(thing).__name__}"
+        case Seq(kind=kind) | Table(kind=kind):
+            what = f"a {kind.__name__}"
+        case _:
+            what = _NOUNS.get(type(value), "a number")
+    return UnsupportedError(f"{action} {what}")
+
+
+_NOUNS: dict[type, str] = {
+    Mutable: "a list",
+    Bag: "a set",
+    Range: "a range",
+    Repeated: "a sequence whose length varies",
+    Stream: "an iterator",
+    Compound: "a split or an offer",
+    Function: "a function",
+}
