@@ -62,7 +62,7 @@ def solve(
     game: o.GameName,
     position: Annotated[
         list[str] | None,
-        Argument(metavar="POSITION...", help="A word per coordinate. Add more with: + [GAME] ..."),
+        Argument(metavar="POSITION", help="A word per coordinate. Add more with: + [GAME] ..."),
     ] = None,
     moves: Annotated[str, Option(metavar="K|all", help="How many winning moves to list.")] = "10",
     explain: o.Explain = False,
@@ -196,7 +196,7 @@ def count(
 
 @app.command()
 def games(
-    name: Annotated[str | None, Argument(metavar="[GAME]", help="Show only this game.")] = None,
+    name: Annotated[str | None, Argument(metavar="GAME", help="Show only this game.")] = None,
     json: o.Json = False,
     time_limit: o.TimeLimit = None,
     memory_limit: o.MemoryLimit = None,

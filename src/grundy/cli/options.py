@@ -13,7 +13,7 @@ GameName = Annotated[
 ]
 Ranges = Annotated[
     list[str] | None,
-    Argument(metavar="RANGE...", help="LOW..HIGH, both included, or one integer, per coordinate."),
+    Argument(metavar="RANGE", help="LOW..HIGH, both included, or one integer, per coordinate."),
 ]
 Where = Annotated[
     str | None, Option("--where", metavar="EXPR", help="Keep only the positions where this holds.")

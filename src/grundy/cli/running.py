@@ -1,9 +1,11 @@
 """What surrounds a command's question: its limits, its progress bar, and its output."""
 
 import contextlib
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any, TypedDict
 
 from grundy.errors import UnsettledError
@@ -13,6 +15,8 @@ from grundy.notation.numbers import parse_seconds, parse_size
 from grundy.results.as_json import dumps
 
 _QUIET_SECONDS = 0.7
+_HEADROOM = 500_000_000
+"""For memory that libraries map and hardly touch."""
 
 
 class Limits(TypedDict):
@@ -39,7 +43,7 @@ class Run:
         """Standard output is for the result alone, so what rules print goes to standard error."""
         progress = self._show if sys.stderr.isatty() else None
         try:
-            with contextlib.redirect_stdout(sys.stderr):
+            with contextlib.redirect_stdout(sys.stderr), _fenced(self._bytes):
                 yield Limits(time_limit=self._seconds, memory_limit=self._bytes, progress=progress)
         except UnsettledError as error:
             if self._json:
@@ -61,6 +65,30 @@ class Run:
             self._stage = progress.stage, progress.total, task
         count = f"{progress.done:,} positions" if progress.done else ""
         self._bar.update(self._stage[2], completed=progress.done, count=count)
+
+
+@contextlib.contextmanager
+def _fenced(limit: int | None) -> Iterator[None]:
+    """Have the system refuse memory well past the limit.
+
+    One call such as `list(range(10**9))` can fill the machine before any check gets to run.
+    """
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    before = soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    page = resource.getpagesize()
+    with contextlib.suppress(OSError, OverflowError, ValueError):
+        mapped = int(Path("/proc/self/statm").read_text().split()[5]) * page
+        most = mapped + (limit or os.sysconf("SC_PHYS_PAGES") * page // 2) + _HEADROOM
+        if soft == resource.RLIM_INFINITY or most < soft:
+            resource.setrlimit(resource.RLIMIT_DATA, (most, hard))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, before)
 
 
 def _start_bar() -> Any:

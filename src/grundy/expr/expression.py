@@ -13,7 +13,7 @@ Names = Mapping[str, Any]
 Evaluator = Callable[[Names], Any]
 
 _MAX_DEPTH = 150
-_DISPLAYS: dict[type, type] = {ast.Tuple: tuple, ast.List: list, ast.Set: set}
+_DISPLAYS: dict[type, Callable[[Any], Any]] = {ast.Tuple: tuple, ast.List: list, ast.Set: set}
 
 
 class Expression:
@@ -75,9 +75,9 @@ class Expression:
                 test, then, otherwise = build(node.test), build(node.body), build(node.orelse)
                 return lambda names: then(names) if test(names) else otherwise(names)
             case ast.Tuple() | ast.List() | ast.Set():
-                kind = _DISPLAYS[type(node)]
+                display = _DISPLAYS[type(node)]
                 items = [*map(build, node.elts)]
-                return lambda names: kind([item(names) for item in items])
+                return lambda names: display([item(names) for item in items])
             case ast.Subscript():
                 sequence, index = build(node.value), build(node.slice)
                 return lambda names: sequence(names)[index(names)]

@@ -15,7 +15,7 @@ from grundy.results.columns import aligned
 from grundy.words import cut, elided, figure, plural, show
 
 _MOST_ROWS = 12
-_MOST_BITS = 32
+_MOST_BITS = 20
 _MOST_OPTIONS = 20_000
 
 
@@ -176,7 +176,13 @@ def _by_outcomes(judge: Judge, position: Position, label: int) -> Iterator[str]:
         choice, wins = moves[i]
         verdict = "the opponent loses" if wins else "the opponent wins"
         if isinstance(choice.option, Offer):
-            verdict += ", whichever they keep" if wins else " by keeping the right one"
+            kept = choice.winning_reply(judge)
+            if kept is None:
+                verdict += ", whichever they keep"
+            else:
+                verdict += (
+                    f" by keeping {cut(choice.part.game.show(choice.option.positions[kept]), 60)}"
+                )
         rows[i] = [cut(choice.move().text, 100), verdict]
     yield from _shortened(rows, first_win, "move")
     if label:

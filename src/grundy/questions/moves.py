@@ -33,10 +33,14 @@ class Choice:
         return replace(move, text=f"In part {self.index + 1}, {part}: {move.text}")
 
     def leaves_p(self, judge: Judge) -> bool:
-        """Whether the opponent loses after this move, whatever they keep of an offer."""
+        return self.winning_reply(judge) is None
+
+    def winning_reply(self, judge: Judge) -> int | None:
+        """Which of what the move leaves is a win for the opponent. Only an offer leaves several."""
         before, after = self.position.parts[: self.index], self.position.parts[self.index + 1 :]
         outcomes = self.part.after(self.component, self.option)
-        return not any(judge.label((*before, *parts, *after)) for parts in outcomes)
+        wins = (i for i, parts in enumerate(outcomes) if judge.label((*before, *parts, *after)))
+        return next(wins, None)
 
 
 def distinct(

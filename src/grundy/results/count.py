@@ -36,5 +36,5 @@ class Count:
         if self.sum is not None:
             text += f"\nThe sum over the losing starts is {figure(self.sum)}."
         if self.mod is not None:
-            text += f"\nThese figures are modulo {figure(self.mod)}."
+            text = f"All figures are modulo {figure(self.mod)}.\n{text}"
         return f"{text}\n\n{self.explanation}" if self.explanation else text

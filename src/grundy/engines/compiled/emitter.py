@@ -25,6 +25,7 @@ class Emitter:
         self.point = self.run(point)
         self._result = self.local(word(0))
         self._fuel = self.local(self.get(slots.FUEL))
+        self._burns = False
         self._end = builder.append_basic_block("end")
         self._variables: dict[Var, Value] = {}
         self._labels: dict[int, Any] = {}
@@ -69,7 +70,8 @@ class Emitter:
         self.b.store(result, self._result)
         self.b.branch(self._end)
         self.b.position_at_end(self._end)
-        self.b.store(self.b.load(self._fuel), self.slot(slots.FUEL))
+        if self._burns:
+            self.b.store(self.b.load(self._fuel), self.slot(slots.FUEL))
         return self.b.load(self._result)
 
     def execute(self, placed: Placed, on_yield: Callable[[form.Yield], None]) -> None:
@@ -131,6 +133,7 @@ class Emitter:
         self.b.position_at_end(self.b.append_basic_block("unreached"))
 
     def _burn(self, steps: Value) -> None:
+        self._burns = True
         fuel = self.b.load(self._fuel)
         self.unless(self.b.icmp_unsigned(">", steps, fuel), slots.PAUSED)
         self.b.store(self.b.sub(fuel, steps), self._fuel)
