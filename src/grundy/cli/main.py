@@ -4,12 +4,10 @@ import contextlib
 import io
 import os
 import sys
-import threading
 from collections.abc import Sequence
 
-import typer
-
-from grundy.cli.commands import app
+from grundy.cli.arguments import parse
+from grundy.cli.commands import COMMANDS
 from grundy.errors import GrundyError, UnsettledError
 
 BAD_INPUT, UNSETTLED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
@@ -17,25 +15,24 @@ BAD_INPUT, UNSETTLED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command line, and return its exit code."""
-    arguments = [a.replace("--misère", "--misere") for a in arguments] or ["--help"]
-    literal = arguments[arguments.index("--") :] if "--" in arguments else []
     try:
-        code = app(arguments, prog_name="grundy", standalone_mode=False, obj=literal)
+        asked = parse(arguments)
+        if isinstance(asked, str):
+            print(asked, end="")
+        else:
+            COMMANDS[asked.command](asked)
         sys.stdout.flush()
-    except typer.TyperException as error:
-        message = getattr(error, "format_message", error.__str__)()
-        return _fail(f"{message} See `grundy --help`.", BAD_INPUT)
     except UnsettledError as error:
-        return _fail(f"not settled. {error}", UNSETTLED)
+        return _fail(f"Not settled. {error}", UNSETTLED)
     except GrundyError as error:
         return _fail(str(error), BAD_INPUT)
-    except (KeyboardInterrupt, typer.Abort):
+    except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
         return PIPE_CLOSED
     except OSError as error:
         return _fail(f"Cannot write the answer: {error.strerror}.", BAD_INPUT)
-    return int(code or 0)
+    return 0
 
 
 def _fail(message: str, code: int) -> int:
@@ -49,8 +46,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    code = run(sys.argv[1:])
-    if code or threading.active_count() > 1:
+    if code := run(sys.argv[1:]):
         for stream in (sys.stdout, sys.stderr):
             with contextlib.suppress(OSError):
                 stream.flush()

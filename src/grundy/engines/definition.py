@@ -1,8 +1,8 @@
 """The solver that reads as the definition. Every faster engine is tested against it."""
 
+import itertools
 from collections.abc import Callable, Sequence, Set
 
-from grundy.engines.recursion import Call, run
 from grundy.engines.symmetry import check_symmetry
 from grundy.errors import CycleError, GrundyError, RulesError, UnsettledError
 from grundy.model.budget import Budget
@@ -14,6 +14,7 @@ from grundy.words import elided
 
 BYTES_A_POSITION = 120
 """About the least that a memo takes."""
+_FEW = 5
 
 
 def position_label(play: Play, options: Set[int]) -> int:
@@ -30,67 +31,95 @@ def option_label(game: Game, play: Play, option: Option, labels: Sequence[int]) 
     if not isinstance(option, Offer):
         return nim_sum(labels)
     if play is Play.VALUES:
-        raise RulesError(f"The rules of {game.name} make an offer: say @game(offers=True).")
+        raise RulesError(
+            f"{game!r} makes an offer that its code does not show: say @game(offers=True)."
+        )
     return max(labels)  # The opponent keeps an N-position if there is one.
 
 
 def cycle_error(game: Game, cycle: Sequence[Coordinates]) -> GrundyError:
     """The error for positions that each lead to the next, and the last to the first."""
-    path = elided([game.show(position) for position in (*cycle, cycle[0])], 12, " -> ")
+    path = elided([game.show(position) for position in (*cycle[:20], cycle[0])], 12, " -> ")
     if game.loopy:
         return UnsettledError(f"Play can go round the cycle {path}, and draws are not computed.")
-    return CycleError(f"The moves of {game.name} form a cycle, so play need not end: {path}")
+    return CycleError(f"The moves of {game!r} form a cycle, so play need not end: {path}")
+
+
+class _Frame:
+    """A position that is being searched."""
+
+    __slots__ = ("options", "position", "seen", "waiting")
+
+    def __init__(self, game: Game, position: Coordinates) -> None:
+        self.position = position
+        options = game.options(position)
+        # Most long chains have few moves, and a finished generator takes no room on the stack.
+        first = tuple(itertools.islice(options, _FEW))
+        self.options = iter(first) if len(first) < _FEW else itertools.chain(first, options)
+        self.seen: list[int] = []
+        """The labels of the options so far."""
+        self.waiting: Option | None = None
+        """The option that needs the position above this one on the stack."""
 
 
 class Definition:
-    """Labels the positions of one game by memoised search."""
+    """Labels the positions of one game by memoised search, on a stack of its own."""
 
     def __init__(self, game: Game, play: Play, budget: Budget, pause: Callable[[], None]) -> None:
         """`pause` is called now and then, and may raise to end a search."""
         self._game, self._play, self._budget, self._pause = game, play, budget, pause
         self.labels: dict[Coordinates, int] = {}
-        self.path: dict[Coordinates, Coordinates] = {}
-        """The positions being searched, in order, by key."""
+        self.path: dict[Coordinates, _Frame] = {}
+        """The stack, by the positions' keys."""
         self.splits = False
         """Whether a move left a sum. If so, labels mean nothing unless they are nim-values."""
         # Another spelling of a position might break `where`, which must not go unseen.
         self._key = game.key if game.symmetric and game.where is None else tuple
 
     def label(self, position: Coordinates) -> int:
-        known = self.labels.get(self._key(position))
-        if known is not None:
-            return known
-        try:
-            return run(self._search(position))
-        finally:
-            self.path.clear()
+        key = self._key(position)
+        if key not in self.labels:
+            try:
+                self._search(position)
+            finally:
+                self.path.clear()
+        return self.labels[key]
 
-    def _search(self, position: Coordinates) -> Call[int]:
-        game, labels, key = self._game, self.labels, self._key
-        if (name := key(position)) in self.path:
-            start = list(self.path).index(name)
-            raise cycle_error(game, list(self.path.values())[start:])
-        self.path[name] = position
-        seen = set()
-        for option in game.options(position):
-            if self._budget.due:
+    def _search(self, start: Coordinates) -> None:
+        game, labels, path = self._game, self.labels, self.path
+        path[self._key(start)] = _Frame(game, start)
+        while path:
+            key, frame = next(reversed(path.items()))
+            if (target := self._next_unlabelled(frame)) is None:
+                if game.symmetric and (len(labels) < 500 or len(labels) % 29 == 0):
+                    check_symmetry(game, frame.position, self._budget)
+                labels[key] = position_label(self._play, set(frame.seen))
+                path.popitem()
+                continue
+            target = game.admit(frame.position, target)
+            if (key := self._key(target)) in path:
+                cycle = list(path.values())[list(path).index(key) :]
+                raise cycle_error(game, [frame.position for frame in cycle])
+            path[key] = _Frame(game, target)
+
+    def _next_unlabelled(self, frame: _Frame) -> Coordinates | None:
+        """Note the labels of a frame's options, up to one that names a position with none."""
+        labels, key, budget, note = self.labels, self._key, self._budget, frame.seen.append
+        waiting = () if frame.waiting is None else (frame.waiting,)
+        for option in itertools.chain(waiting, frame.options):
+            if budget.due:
                 self._pause()
-            found = []
-            for target in targets(option):
-                try:
-                    label = labels.get(key(target))
-                except TypeError:  # It is not hashable, as `admit` will say.
-                    label = None
-                if label is None:
-                    label = yield self._search(game.admit(position, target))
-                found.append(label)
-            if type(option) is tuple:
-                seen.add(found[0])
-            else:
-                self.splits |= type(option) is Split
-                seen.add(option_label(game, self._play, option, found))
-        if game.symmetric and (len(labels) < 500 or len(labels) % 29 == 0):
-            check_symmetry(game, position, self._budget)
-        del self.path[name]
-        labels[name] = position_label(self._play, seen)
-        return labels[name]
+            try:
+                if type(option) is tuple:
+                    target = option
+                    note(labels[key(option)])
+                    continue
+                found = []
+                for target in targets(option):
+                    found.append(labels[key(target)])
+            except (KeyError, TypeError):  # If it is not hashable, `admit` will say so.
+                frame.waiting = option
+                return target
+            self.splits |= type(option) is Split
+            note(option_label(self._game, self._play, option, found))
+        return None

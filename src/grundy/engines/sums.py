@@ -1,8 +1,7 @@
 """Exact search of sums that have no nim-values: under misère play, or with `offer`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
-from grundy.engines.recursion import Call, run
 from grundy.model.budget import Budget
 from grundy.model.game import Game
 from grundy.model.options import Coordinates, Offer, targets
@@ -22,24 +21,33 @@ class SumSearch:
         self._moves: dict[int, list[tuple[Sum, ...]]] = {}
 
     def label(self, summands: Iterable[tuple[Game, Coordinates]]) -> int:
-        state = self._sum(summands)
-        return int(self.wins[state] if state in self.wins else run(self._search(state)))
+        start = self._sum(summands)
+        stack = [] if start in self.wins else [self._settle(start)]
+        while stack:
+            if (needed := next(stack[-1], None)) is None:
+                stack.pop()
+            else:
+                stack.append(self._settle(needed))
+        return int(self.wins[start])
 
-    def _search(self, state: Sum) -> Call[bool]:
+    def _settle(self, state: Sum) -> Iterator[Sum]:
+        """Find a sum's outcome, yielding each sum whose outcome must be found first."""
         for place, summand in enumerate(state):
+            if place and summand == state[place - 1]:
+                continue
             rest = state[:place] + state[place + 1 :]
-            for choices in () if summand in state[:place] else self._options(summand):
+            for choices in self._options(summand):
                 if self._budget.due:
                     self._pause()
                 for choice in choices:
-                    after = tuple(sorted(rest + choice))
-                    if self.wins[after] if after in self.wins else (yield self._search(after)):
+                    if (after := tuple(sorted(rest + choice))) not in self.wins:
+                        yield after
+                    if self.wins[after]:
                         break
                 else:  # Whatever the opponent keeps, they lose.
                     self.wins[state] = True
-                    return True
+                    return
         self.wins[state] = False
-        return False
 
     def _sum(self, summands: Iterable[tuple[Game, Coordinates]]) -> Sum:
         numbers: list[int] = []

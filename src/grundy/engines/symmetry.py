@@ -13,7 +13,7 @@ def check_symmetry(game: Game, position: Coordinates, budget: Budget) -> None:
     swapped, rotated = position[1::-1] + position[2:], position[1:] + position[:1]
     others = [p for p in dict.fromkeys((swapped, rotated)) if p != position and not game.fault(p)]
     moves = _moves(game, position, budget) if others else {}
-    broken = f"{game.name} promises symmetric=True, but"
+    broken = f"{game!r} promises symmetric=True, but"
     for other in others:
         try:
             mirrored = _moves(game, other, budget)

@@ -16,7 +16,7 @@ from grundy.words import byte_size
 
 _TICK = 0.01
 _POLL = 0.05
-_GRACE = 0.5
+_GRACE = 0.3
 
 
 @dataclass(frozen=True)

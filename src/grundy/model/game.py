@@ -157,9 +157,9 @@ class Game:
 
     def options(self, position: Coordinates) -> Iterator[Option]:
         """Where the moves from a position lead. `admit` checks a target."""
-        bare = self.signature.bare
+        bare, moves = self.signature.bare, None
         try:
-            for move in self._moves(position):
+            for move in (moves := self._moves(position)):
                 if type(move) is Split or type(move) is Offer:
                     yield self._compound(move)
                 elif bare:
@@ -169,12 +169,12 @@ class Game:
         except MemoryError:
             raise
         except (Exception, SystemExit) as error:
-            raise self._failure(error, position, self.rules) from error
+            raise self._failure(error, position, self.rules, _line_of(moves)) from error
 
     def _moves(self, position: Coordinates) -> Iterable[Any]:
         moves = self.rules(*position)
-        if not isinstance(moves, Iterable):
-            raise TypeError(f"they must yield each move, but returned {show(moves)}")
+        if not hasattr(moves, "__iter__"):
+            raise TypeError(f"the rules must yield each move, but returned {show(moves)}")
         return moves
 
     def _compound(self, move: Split | Offer) -> Split | Offer:
@@ -191,16 +191,16 @@ class Game:
     def admit(self, origin: Coordinates, target: Coordinates) -> Coordinates:
         """The target of a move with plain integers in it, or an error if it is no position."""
         for coordinate in target:
-            if type(coordinate) is not int:
+            if type(coordinate) is not str and (type(coordinate) is not int or coordinate < 0):
                 break
         else:
-            if self.fault(target) is None:
+            if len(target) == len(origin) and self.where is None:
                 return target
         plain = tuple(map(_plain, target))
         if (fault := self.fault(plain)) is None:
             return plain
         move = f"the move from {self.show(origin)} to {self.show(plain)}"
-        message = f"{move} leaves the game {self.name}: {fault}."
+        message = f"{move} leaves the game: {fault}."
         raise RulesError(self._about_move(origin, target, message))
 
     def admit_option(self, origin: Coordinates, option: Option) -> Option:
@@ -212,17 +212,19 @@ class Game:
         moves, line = iter(self._moves(origin)), None
         for option, _ in zip(self.options(origin), moves, strict=False):
             if any(show(other) == show(target) for other in targets(option)):
-                line = getattr(getattr(moves, "gi_frame", None), "f_lineno", None)
+                line = _line_of(moves)
                 break
         return inspection.located(inspection.filename_of(self.rules), line, message)
 
-    def _failure(self, error: BaseException, at: Coordinates, code: Rules) -> RulesError:
+    def _failure(
+        self, error: BaseException, at: Coordinates, code: Rules, line: int | None = None
+    ) -> RulesError:
         filename = inspection.filename_of(code)
         place = f"at position {self.show(at)}"
-        message = f"the rules of {self.name} failed {place} with {inspection.summary(error)}"
+        message = f"{self!r} failed {place} with {inspection.summary(error)}"
         if isinstance(error, NameError) and error.name in ("split", "offer"):
             message += f". Add: from grundy import {error.name}"
-        line = inspection.failing_line(error, filename)
+        line = inspection.failing_line(error, filename) or line
         if line is None and inspect.isfunction(code):
             line = code.__code__.co_firstlineno
         return RulesError(inspection.located(filename, line, message))
@@ -239,6 +241,11 @@ class Game:
             return str(self.describe(self._as_written(origin), after)).removesuffix(".")
         except Exception as error:
             raise self._failure(error, origin, self.describe) from error
+
+
+def _line_of(moves: object) -> int | None:
+    """The line at which a generator waits."""
+    return getattr(getattr(moves, "gi_frame", None), "f_lineno", None)
 
 
 def _coordinates(move: Any) -> Coordinates:

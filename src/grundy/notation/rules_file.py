@@ -142,8 +142,10 @@ def _no_single_game(filename: str, names: list[str]) -> str:
 def _arguments(family: Callable[..., Any], spec: str, text: str | None) -> list[Any]:
     values = [] if not text else _values(tidy(text))
     signature = inspect.signature(family)
+    optional = all(p.default is not p.empty for p in signature.parameters.values())
     # takes:1,3,4 also suits a family whose one parameter is the whole set.
-    for attempt in [values, [tuple(values)]] if len(values) > 1 else [values]:
+    attempts = [values, [tuple(values)]] if len(values) > 1 else [values]
+    for attempt in attempts if values or optional else []:
         try:
             signature.bind(*attempt)
         except TypeError:

@@ -67,7 +67,7 @@ def read_game(game: Game, shape: Shape) -> Form:
 
         reader.read_moves(rules, position, visit)
 
-    return _read(shape, read, f"the rules of {game.name}")
+    return _read(shape, read, "the rules")
 
 
 def read_expression(

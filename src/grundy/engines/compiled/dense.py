@@ -4,6 +4,7 @@ A kernel never reports an error and never guesses. At an overflow, a failing lin
 off the table it stops, and the user's own generator is run at that one position.
 """
 
+import itertools
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,7 +21,7 @@ from grundy.engines.compiled.program import UnsuitableError, read_program
 from grundy.engines.compiled.workspace import NEVER, Workspace
 from grundy.engines.definition import BYTES_A_POSITION, cycle_error, option_label, position_label
 from grundy.engines.symmetry import check_symmetry
-from grundy.errors import MemoryLimitError
+from grundy.errors import GrundyError, MemoryLimitError
 from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.game import Game
@@ -228,7 +229,7 @@ class Dense:
         cell = int(work.stack()[-1])
         point = grid.point(cell)
         if grid[cell] != slots.OPEN and any(map(Game.fault, self._games, self._state(point))):
-            cell = work.path()[-1]  # The move that led here is at fault.
+            cell = int(work.path()[-1])  # The move that led here is at fault.
             point = grid.point(cell)
         grid[cell] = slots.OPEN
         seen, waiting = set(), []
@@ -239,10 +240,7 @@ class Dense:
                 if (other := grid.find(target)) is None:
                     low, high = tuple(map(min, low, target)), tuple(map(max, high, target))
                 elif (mark := grid[other]) == slots.OPEN:
-                    path = work.path()
-                    cycle = [self._state(grid.point(c))[index] for c in path[path.index(other) :]]
-                    moved = [p for i, p in enumerate(cycle) if p != cycle[i - 1]]
-                    raise cycle_error(self._games[index], moved or cycle[:1])
+                    raise self._cycle(work, other, index)
                 elif mark == slots.UNKNOWN:
                     waiting.append(other)
                 else:
@@ -260,6 +258,14 @@ class Dense:
             self._by_python += 1
             if self._by_python % 1024 == 0:
                 self._check_worthwhile(work)
+
+    def _cycle(self, work: Workspace, cell: int, index: int) -> GrundyError:
+        """The error for a move, in one summand, back to a cell on the path."""
+        path = work.path()
+        cells = path[np.flatnonzero(path == cell)[0] :]
+        states = (self._state(work.grid.point(int(cell))) for cell in cells)
+        walk = (position for position, _ in itertools.groupby(state[index] for state in states))
+        return cycle_error(self._games[index], list(itertools.islice(walk, 20)))
 
     def _check_worthwhile(self, work: Workspace) -> None:
         """A position handed back costs several times what it does in a search by definition."""

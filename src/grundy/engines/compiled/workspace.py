@@ -145,12 +145,12 @@ class Workspace:
     def stack(self) -> NDArray[np.int64]:
         return self._stack[: self.state[slots.DEPTH]]
 
-    def path(self) -> list[int]:
+    def path(self) -> NDArray[np.int64]:
         """The open cells, from the first to the deepest."""
         stack = self.stack()
-        opened = stack[self.grid.marks_at(stack) == slots.OPEN].tolist()
+        opened = stack[self.grid.marks_at(stack) == slots.OPEN][::-1]
         # A cell that was pushed twice was opened from its higher place.
-        return list(dict.fromkeys(opened[::-1]))[::-1]
+        return opened[np.sort(np.unique(opened, return_index=True)[1])][::-1]
 
     def push(self, cells: list[int]) -> None:
         depth = self.state[slots.DEPTH]

@@ -1,0 +1,150 @@
+"""The command line's grammar."""
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from grundy.errors import InputError
+from grundy.notation.numbers import integer, parse_seconds, parse_size
+from grundy.words import series, suggestion
+
+
+def _moves(text: str) -> int | str:
+    return "all" if text.lower() == "all" else integer(text)
+
+
+def _value(metavar: str, read: Callable[[str], Any], help: str, **more: Any) -> dict[str, Any]:
+    return {"metavar": metavar, "type": read, "help": help, **more}
+
+
+def _flag(help: str, **more: Any) -> dict[str, Any]:
+    return {"action": "store_true", "help": help, **more}
+
+
+_OPTIONS = {
+    "--moves": _value("K|all", _moves, "how many winning moves to list (default 10)", default=10),
+    "--where": _value("EXPR", str, "keep only the positions where this holds"),
+    "--piles": _value("K", integer, "use the one range for K piles, named a, b, c, ..."),
+    "--sum": _value("EXPR", str, "add this up over the P-positions"),
+    "--copies": _value("K", integer, "count ordered K-tuples of positions, played as a sum"),
+    "--mod": _value("M", integer, "reduce the figures modulo M"),
+    "--list": _flag("give just the P-positions"),
+    "--out": _value("FILE", str, "write a .csv, a NumPy .npy, or a .txt (OEIS b-file)"),
+    "--explain": _flag("show the reason for the answer"),
+    "--misere": _flag("whoever cannot move wins"),
+    "--normal": _flag("whoever cannot move loses, whatever the game says"),
+    "--outcome-only": _flag("leave the nim-values out"),
+    "--verbose": _flag("say how the answer came, and what keeps rules from compiling"),
+    "--json": _flag("print the answer as JSON"),
+    "--time-limit": _value("SECONDS", parse_seconds, "give up after this long"),
+    "--memory-limit": _value("SIZE", parse_size, "as in 500MB (default: half of the machine's)"),
+}
+_EVERY = "--json --time-limit --memory-limit"
+_ABOUT_A_GAME = f"--misere --normal --outcome-only --verbose {_EVERY}"
+
+_GAME = "GAME is a built-in game (see `grundy games`), or rules.py[:function[:arguments]]."
+_RANGE = "RANGE is LOW..HIGH, both ends included, or one integer. Give one per coordinate."
+_POSITION = "POSITION is one word per coordinate, such as 12, 10**6 or THTTH."
+
+# For each command: what it does, its words, their meaning, its options, and an example.
+_COMMANDS = {
+    "solve": (
+        "say who wins from a position, and by which move",
+        "GAME POSITION [+ [GAME] POSITION]...",
+        f"{_GAME}\n{_POSITION}",
+        f"--moves --explain {_ABOUT_A_GAME}",
+        "nim 3 4 5 + wythoff 2 7 --explain",
+    ),
+    "table": (
+        "show the nim-values or outcomes of a box of positions",
+        "GAME RANGE...",
+        f"{_GAME}\n{_RANGE}",
+        f"--where --piles --list --out {_ABOUT_A_GAME}",
+        "wythoff 0..10 0..10",
+    ),
+    "count": (
+        "count the starts from which the player to move wins",
+        "GAME RANGE...",
+        f"{_GAME}\n{_RANGE}",
+        f"--where --piles --sum --copies --mod --explain {_ABOUT_A_GAME}",
+        'wythoff 1..30 1..30 --where "m <= n"',
+    ),
+    "games": (
+        "list the built-in games, each with its rules and an example",
+        "[GAME]",
+        "GAME shows only that game.",
+        _EVERY,
+        "chocolate",
+    ),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:6} {entry[0]}" for name, entry in _COMMANDS.items())
+    return (
+        "usage: grundy COMMAND ...\n\n"
+        "Who wins an impartial game, by which move, and from how many starts.\n\n"
+        f"commands:\n{commands}\n\n"
+        "`grundy COMMAND --help` says more. Try: grundy solve nim 3 4 5 --explain\n"
+    )
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace | str:
+    """The `command`, its `words` and its options; or the text of the help that was asked for."""
+    command, *rest = arguments or ["--help"]
+    if command in ("-h", "--help", "help"):
+        return parse([rest[0], "--help"]) if rest and rest[0] in _COMMANDS else _overview()
+    if command not in _COMMANDS:
+        hint = suggestion(command, _COMMANDS) or f" The commands are {series(_COMMANDS)}."
+        raise InputError(f"There is no command {command}.{hint}")
+    purpose, usage, meaning, options, example = _COMMANDS[command]
+    parser = _Parser(
+        f"grundy {command}",
+        f"%(prog)s {usage} [options]",
+        f"{purpose[0].upper()}{purpose[1:]}.\n\n{meaning}",
+        f"example: grundy {command} {example}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    for option in options.split():
+        parser.add_argument(option, **_OPTIONS[option])
+    words, given = _separate(rest, command, options.split())
+    if "--help" in given:
+        return parser.format_help()
+    if not words and command != "games":
+        parser.error(f"Name a game, as in: grundy {command} {example}")
+    parsed = parser.parse_args(given, argparse.Namespace(command=command, words=words))
+    if getattr(parsed, "misere", False) and parsed.normal:
+        raise InputError("Give --misere or --normal, not both.")
+    return parsed
+
+
+def _separate(arguments: list[str], command: str, known: list[str]) -> tuple[list[str], list[str]]:
+    """Words and options. argparse would take coordinates such as -3..3 and --++ for options."""
+    words, options = [], []
+    pending = iter(arguments)
+    for argument in pending:
+        # Word processors turn two hyphens into a dash.
+        typed = re.sub("^[\N{EN DASH}\N{EM DASH}](?=[a-z]{2})", "--", argument)
+        name, equals, value = typed.replace("--misère", "--misere").partition("=")
+        if argument == "--":
+            words += pending
+        elif name in ("-h", "--help"):
+            options.append("--help")
+        elif not re.match("--[a-zA-Z]|-[a-z]$", name) and f"-{name}" not in _OPTIONS:
+            words.append(argument)
+        elif name not in known:
+            hint = "" if name in _OPTIONS else suggestion(name, known)
+            raise InputError(f"{command} has no option {name}.{hint}")
+        elif equals or "type" not in _OPTIONS[name]:
+            options.append(name + equals + value)
+        elif (following := next(pending, None)) is None or following in _OPTIONS:
+            raise InputError(f"{name} needs a value: {name} {_OPTIONS[name]['metavar']}.")
+        else:
+            options.append(f"{name}={following}")
+    return words, options

@@ -1,0 +1,33 @@
+import json
+import os
+import shlex
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from grundy.cli.main import run
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    os.environ["GRUNDY_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def grundy(capsys, tmp_path, monkeypatch):
+    """Runs a command line in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(line):
+        code = run(shlex.split(line))
+        out, err = capsys.readouterr()
+        parsed = json.loads(out) if "--json" in line and out else None
+        return SimpleNamespace(code=code, out=out, err=err, json=parsed)
+
+    return command

@@ -1,0 +1,94 @@
+"""Loading rules from text, forcing an engine, and a brute force that shares no code with grundy."""
+
+import functools
+import itertools
+import linecache
+import textwrap
+
+from grundy import GrundyError
+from grundy.engines.box import Box, survey
+from grundy.engines.compiled.dense import Dense
+from grundy.engines.definition import Definition
+from grundy.model.budget import Budget
+from grundy.model.convention import play_of
+from grundy.model.options import Offer, Split
+
+HEADER = """\
+import math
+from functools import cache
+from itertools import combinations, permutations, product
+from math import gcd, isqrt
+from grundy import game, offer, split
+"""
+_serial = itertools.count()
+
+
+def load(source, name="g"):
+    text = HEADER + textwrap.dedent(source)
+    filename = f"rules_{next(_serial)}.py"
+    linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
+    names = {}
+    exec(compile(text, filename, "exec"), names)
+    return names[name]
+
+
+def write_rules(name, source):
+    with open(name, "w", encoding="utf-8") as file:  # noqa: PTH123
+        file.write("from grundy import game, offer, split\n" + textwrap.dedent(source))
+
+
+def by_definition(game, ranges, misere=None, **terms):
+    with Budget() as budget:
+        definition = Definition(game, play_of([game], misere), budget, budget.check)
+        box = Box((game,), ranges, **terms)
+        return survey(box, lambda state: definition.label(state[0]), budget, keep=True)
+
+
+def compiled(game, ranges, misere=None, copies=1, **terms):
+    with Budget() as budget:
+        box = Box((game,) * copies, ranges, **terms)
+        return Dense(box.games, play_of([game], misere), budget, box).census(keep=True)
+
+
+def compiled_label(game, position, misere=None):
+    with Budget() as budget:
+        return Dense((game,), play_of([game], misere), budget, (position,)).label((position,))
+
+
+def defined_label(game, position, misere=None):
+    with Budget() as budget:
+        return Definition(game, play_of([game], misere), budget, budget.check).label(position)
+
+
+def facts(census):
+    """What two engines must agree on. Every mark below 2 means "not in the table"."""
+    return +census.histogram, census.sum, census.marks.clip(1, None).tolist()
+
+
+def or_error(compute):
+    try:
+        return compute()
+    except GrundyError:
+        return "error"
+
+
+def brute_moves(state):
+    """For each move in a sum of (game, coordinates), the sums that the opponent may be left."""
+    for i, (game, position) in enumerate(state):
+        for move in game.rules(*position):
+            named = move.positions if isinstance(move, Split | Offer) else [move]
+            parts = [(game, (p,) if game.signature.bare else tuple(p)) for p in named]
+            choices = [[part] for part in parts] if isinstance(move, Offer) else [parts]
+            yield i, [(*state[:i], *choice, *state[i + 1 :]) for choice in choices]
+
+
+def brute_wins(state, misere=False):
+    return _wins(tuple(sorted(state, key=lambda part: (id(part[0]), part[1]))), misere)
+
+
+@functools.cache
+def _wins(state, misere):
+    moves = [choices for _, choices in brute_moves(state)]
+    if not moves:
+        return misere
+    return any(not any(brute_wins(after, misere) for after in choices) for choices in moves)
