@@ -147,7 +147,8 @@ def main():
             ratios.append(slow["seconds"] / fast["seconds"])
             row = (
                 f"| `{name}` | {side**axes:,} | {slow['seconds']:.1f} s | {fast['seconds']:.3f} s "
-                f"| {ratios[-1]:.0f}x | {fast['bytes'] / side**axes:.1f} | {cold['seconds']:.1f} s |"
+                f"| {ratios[-1]:.0f}x | {fast['bytes'] / side**axes:.1f} "
+                f"| {cold['seconds']:.1f} s |"
             )
             if not options.quick:
                 side = math.ceil(side * 10 ** (1 / axes))

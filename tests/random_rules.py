@@ -3,6 +3,7 @@
 from hypothesis import strategies as st
 
 seeds = st.integers(0, 2**32)
+_CONTAINERS = ["row", "TABLE", "{1, 4, 9}", "range(1, 9, 2)"]
 
 
 class Writer:
@@ -67,7 +68,7 @@ class Writer:
                 f"({x} {sign} {y} <= {self.atom(names)})",
                 f"({p} {pick(['and', 'or'])} {q})",
                 f"(not {p})",
-                f"({x} {pick(['in', 'not in'])} {pick(['row', 'TABLE', '{1, 4, 9}', 'range(1, 9, 2)'])})",
+                f"({x} {pick(['in', 'not in'])} {pick(_CONTAINERS)})",
                 f"{pick(['any', 'all'])}(w {sign} {x} for w in row)",
                 f"{pick(['any', 'all'])}([w {sign} {x} for w in range({y} % 4)])",
                 f"(row {sign} [{x}, {y}, 2])",
@@ -173,7 +174,7 @@ def any_program(rng):
 
 
 def small_game(rng, kind="move", risky=False):
-    """A game on (a, b) whose moves may raise b. Risky ones may fail, or yield what they must not."""
+    """A game on (a, b) whose moves may raise b. Risky ones may fail, or leave the game."""
 
     def move(writer, names):
         x, y = writer.number(names, 1), writer.number(names, 1)

@@ -92,7 +92,7 @@ def test_overflow_in_the_rules_is_worked_out_by_python():
     box = (range(1200),)
     assert facts(compiled(rules, box)) == facts(by_definition(rules, box))
     result = count(rules, range(250_000))
-    assert result.P == by_definition(rules, (range(250_000),)).histogram[0]
+    assert by_definition(rules, (range(250_000),)).histogram[0] == result.P
     assert "64 bits" in result.notes[0]
 
 

@@ -126,7 +126,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace | str:
 
 def _separate(arguments: list[str], command: str, known: list[str]) -> tuple[list[str], list[str]]:
     """Words and options. argparse would take coordinates such as -3..3 and --++ for options."""
-    words, options = [], []
+    words: list[str] = []
+    options = []
     pending = iter(arguments)
     for argument in pending:
         # Word processors turn two hyphens into a dash.

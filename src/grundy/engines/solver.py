@@ -70,6 +70,8 @@ class Solver:
     def label(self, state: State) -> int:
         if self._formula:
             return self._formula.value(*state[0])
+        if self._dense and not self._dense.fits(state):  # Another number of piles.
+            self._dense, self._compiled, self._allowance, self._spent = None, False, _GLANCE, 0
         return self._answer(lambda: self._search(state), lambda dense: dense.label(state), state)
 
     def label_sum(self, games: tuple[Game, ...], state: State) -> int:

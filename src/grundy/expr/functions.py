@@ -79,7 +79,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "tuple": tuple,
     "zip": zip,
 }
-GUARDED_FUNCTIONS = FUNCTIONS | {"pow": _power, "range": _range}
+GUARDED_FUNCTIONS: dict[str, Callable[..., Any]] = {**FUNCTIONS, "pow": _power, "range": _range}
 METHODS = frozenset({"bit_count", "bit_length", "count"})
 
 UNARY: dict[type[ast.AST], Callable[[Any], Any]] = {

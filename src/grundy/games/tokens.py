@@ -6,11 +6,11 @@ from itertools import combinations
 from grundy.games._declare import Pair, Piles, classic, positive
 from grundy.model.game import ClosedForm, Game, game
 from grundy.nimbers import nim_sum
-from grundy.words import digits, plural
+from grundy.words import digits
 
 
 def _move_token(before: Pair, after: Pair) -> str:
-    way = f"{plural(after[1] - before[1], 'square')} right"
+    way = "one square right" if after[1] == before[1] + 1 else "two squares right"
     if after[0] < before[0]:
         way = f"to the start of row {after[0]}"
     return f"Move the token at row {before[0]}, column {before[1]} {way}"

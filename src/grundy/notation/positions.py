@@ -124,7 +124,9 @@ def _rejoined(game: Game, words: list[str]) -> Iterator[str]:
                     break
         if re.fullmatch(r"-?\d[\w*+-]*[,;]", word):
             yield word[:-1]
-        elif not (word and _BETWEEN.fullmatch(word) and _takes_integers(game)):
+        elif not (
+            0 < start < len(words) - 1 and _BETWEEN.fullmatch(word) and _takes_integers(game)
+        ):
             yield word
 
 

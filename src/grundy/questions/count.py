@@ -6,7 +6,6 @@ import math
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from types import MappingProxyType
 
 from grundy.engines.box import Box, points
 from grundy.engines.definition import BYTES_A_POSITION
@@ -88,7 +87,7 @@ def count(
         reduced(tally.lost),
         reduced(tally.total - tally.lost),
         reduced(tally.total),
-        None if histogram is None or outcome_only else MappingProxyType(histogram),
+        None if outcome_only else histogram,
         None if sum is None else reduced(tally.sum),
         mod,
         play is Play.MISERE,

@@ -214,3 +214,10 @@ def subexpressions(expr: Expr) -> Iterator[Expr]:
                 yield from subexpressions(arg)
         case Lookup(index=inner) | Member(value=inner):
             yield from subexpressions(inner)
+
+
+def expressions(body: Body) -> Iterator[Expr]:
+    """Every expression and subexpression in a body."""
+    for statement in walk(body):
+        for operand in operands(statement):
+            yield from subexpressions(operand)

@@ -67,6 +67,9 @@ class Dense:
         count = plural(self._by_python, "position")
         return [f"Python worked out {count} with numbers beyond 64 bits or very long loops."]
 
+    def fits(self, state: State) -> bool:
+        return shape_of(state) == self._shapes
+
     def label(self, state: State) -> int:
         point = self._point(state)
         work = self._work
@@ -100,8 +103,8 @@ class Dense:
     # Points and states
 
     def _point(self, state: State) -> Point:
-        if _shapes(state) != self._shapes:
-            raise UnsuitableError("the positions differ in their number of coordinates")
+        if not self.fits(state):
+            raise UnsuitableError("a move leads to a position of another kind")
         return tuple(flatten(state))
 
     def _state(self, point: Point) -> State:

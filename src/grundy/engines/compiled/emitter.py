@@ -7,9 +7,11 @@ from llvmlite import ir
 
 from grundy.engines.compiled import slots
 from grundy.engines.compiled.arithmetic import BIT, WORD, Arithmetic, Value, word
-from grundy.engines.compiled.program import Placed, Program
+from grundy.engines.compiled.program import Placed, Program, fuel_for
 from grundy.rules import form
 from grundy.rules.form import Body, Expr, Var
+
+_STRETCH = word(4096)
 
 
 class Emitter:
@@ -110,7 +112,7 @@ class Emitter:
                     self._count(statement, on_yield)
                 case form.Repeat(inner):
                     self._enter(head := b.append_basic_block("repeat"))
-                    self._burn(word(1))
+                    self._burn(word(fuel_for(inner)))
                     self._statements(inner, on_yield)
                     self._jump(head)
                 case form.Block(label, inner):
@@ -146,17 +148,25 @@ class Emitter:
         leaves = any(
             isinstance(s, form.Exit) and s.label not in inner for s in form.walk(loop.body)
         )
-        if not leaves:
-            self._burn(trips)
+        cost = word(fuel_for(loop.body))
+
+        def more(left: Value, _: Value) -> Value:
+            return self.math.test("!=", left, 0)
 
         def once(left: Value, counter: Value) -> Sequence[Value]:
             if leaves:
-                self._burn(word(1))
+                self._burn(cost)
             b.store(counter, self._variable(loop.var))
             self._statements(loop.body, on_yield)
             return b.sub(left, word(1)), b.add(counter, step)
 
-        self.math.iterate((trips, start), lambda left, _: self.math.test("!=", left, 0), once)
+        def stretch(left: Value, counter: Value) -> Sequence[Value]:
+            """Passes that are paid for together, which keeps fuel out of the innermost loop."""
+            passes = b.select(b.icmp_unsigned("<", left, _STRETCH), left, _STRETCH)
+            self._burn(b.mul(passes, cost))
+            return b.sub(left, passes), self.math.iterate((passes, counter), more, once)[1]
+
+        self.math.iterate((trips, start), more, once if leaves else stretch)
 
     def value(self, expr: Expr) -> Value:
         b = self.b

@@ -15,7 +15,7 @@ from grundy.engines.box import FIRST
 from grundy.engines.compiled import slots, visit
 from grundy.engines.compiled.arithmetic import BYTE, Value
 from grundy.engines.compiled.emitter import Emitter
-from grundy.engines.compiled.program import Program
+from grundy.engines.compiled.program import Program, fuel_for
 from grundy.engines.compiled.slots import (
     CELL,
     DEPTH,
@@ -65,6 +65,7 @@ def _of_cell(write: Callable[[Any, Value, Value], Value]) -> Function:
 def build(program: Program) -> tuple[str, str]:
     """The LLVM module of a program's kernel, and the name of the C function in it."""
     wide, axes = program.wide, len(program.unsigned)
+    cost = fuel_for(program.statements)
     low, size, stride, point, cursor, axis, begin, end, step = (
         slots.run(which, axes) for which in range(slots.RUNS)
     )
@@ -121,11 +122,11 @@ def build(program: Program) -> tuple[str, str]:
             if mark >= FIRST:
                 s[DEPTH] -= 1
                 continue
-            if s[FUEL] < 8:
+            if s[FUEL] < cost + 8:
                 return PAUSED
             if s[slots.DESCENDED] >= s[slots.PATIENCE]:
                 return slots.CROWDED
-            s[FUEL] -= 8
+            s[FUEL] -= cost + 8
             for i in range(axes):
                 s[point + i] = s[low + i] + cell // s[stride + i] % s[size + i]
             if mark != OPEN:
@@ -171,9 +172,9 @@ def build(program: Program) -> tuple[str, str]:
             s[MODE] = slots.ASKED
             advance(s)
         while s[LEFT] > 0:
-            if s[FUEL] < 1:
+            if s[FUEL] < cost:
                 return PAUSED
-            s[FUEL] -= 1
+            s[FUEL] -= cost
             cell = s[CELL]
             code = cursor_inside(s, cell)
             if code == 1 and not speculating:

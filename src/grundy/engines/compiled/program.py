@@ -39,23 +39,27 @@ class Program:
     def digest(self) -> str:
         return hashlib.sha256(repr(self).encode()).hexdigest()
 
+    @property
+    def statements(self) -> form.Body:
+        forms = [*self.moves, *self.wheres, *self.filters, *filter(None, [self.summand])]
+        return tuple(statement for placed in forms for statement in placed.form.body)
+
     @cached_property
     def tables(self) -> dict[tuple[int, ...], int]:
         """Each constant table, and where it starts when they are laid end to end."""
-        forms = [*self.moves, *self.wheres, *self.filters, *filter(None, [self.summand])]
-        found = (
-            part.table
-            for placed in forms
-            for statement in form.walk(placed.form.body)
-            for expr in form.operands(statement)
-            for part in form.subexpressions(expr)
-            if isinstance(part, form.Lookup | form.Member)
-        )
+        parts = form.expressions(self.statements)
+        found = (part.table for part in parts if isinstance(part, form.Lookup | form.Member))
         starts, size = {}, 0
         for table in dict.fromkeys(found):
             starts[table] = size
             size += len(table)
         return starts
+
+
+def fuel_for(body: form.Body) -> int:
+    """What one pass through a body is charged. A unit is a few nanoseconds at most."""
+    names = [getattr(part, "name", None) for part in form.expressions(body)]
+    return 1 + len(names) // 32 + 64 * names.count("gcd") + 4 * names.count("**")
 
 
 def read_program(
@@ -77,7 +81,7 @@ def read_program(
         raise UnsuitableError(str(error)) from None
     statements = (statement for placed in moves for statement in form.walk(placed.form.body))
     splits = any(isinstance(s, form.Yield) and s.kind == "split" for s in statements)
-    if splits and play is not Play.VALUES:
+    if splits and (play is not Play.VALUES or len(games) > 1):
         raise UnsuitableError("without nim-values, the sums that split leaves fit no table")
     program = Program(play, tuple(moves), tuple(unsigned), tuple(wheres), filters, summand)
     if any(max(map(abs, table)) >= 2**63 for table in program.tables):

@@ -17,7 +17,7 @@ from grundy.model.budget import Budget
 
 NEVER = 2**62
 _SMALL_STACK = 4096
-_LEAST_FUEL = 2**18
+_LEAST_FUEL, _MOST_FUEL = 2**18, 2**25
 _QUICK, _SLOW = 0.01, 0.25
 """The seconds between which a call of the kernel should take, so that Ctrl-C is prompt."""
 
@@ -54,16 +54,18 @@ class Workspace:
         state[slots.FUEL] = self._fuel
         started = time.perf_counter()
         code: int = self._kernel.call(self._address)
+        stalled = False
         if code == slots.PAUSED:
             took = time.perf_counter() - started
             stalled = before == (state[slots.LEFT], state[slots.DEPTH], state[slots.DESCENDED])
-            # A long loop is paid for before it starts, so a stall may take no time at all.
-            if stalled and (took > _SLOW or self._fuel >= 2**28):
+            if stalled and took > _SLOW:
                 return slots.STUCK
-            if stalled or (took < _QUICK and self._fuel < 2**24):
+            if stalled or took < _QUICK:
                 self._fuel *= 2
             elif took > _SLOW:
-                self._fuel = max(self._fuel // 2, _LEAST_FUEL)
+                self._fuel //= 2
+        if not stalled:
+            self._fuel = min(max(self._fuel, _LEAST_FUEL), _MOST_FUEL)
         return code
 
     # The sweep
@@ -150,7 +152,8 @@ class Workspace:
         stack = self.stack()
         opened = stack[self.grid.marks_at(stack) == slots.OPEN][::-1]
         # A cell that was pushed twice was opened from its higher place.
-        return opened[np.sort(np.unique(opened, return_index=True)[1])][::-1]
+        highest: NDArray[np.intp] = np.unique(opened, return_index=True)[1]
+        return opened[np.sort(highest)][::-1]
 
     def push(self, cells: list[int]) -> None:
         depth = self.state[slots.DEPTH]

@@ -1,0 +1,46 @@
+"""Every example in the README and the docs runs, and prints what is shown."""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+from grundy.notation.catalogue import CATALOGUE
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.M | re.S)
+WITH_EXAMPLES = [page for page in PAGES if re.search("```(console|pycon)", page.read_text("utf-8"))]
+
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
+def test_examples(page, grundy):
+    names = {}
+    for language, block in BLOCK.findall(page.read_text("utf-8")):
+        if language == "python":
+            path = Path(re.match(r"# (\S+\.py)\n", block)[1])
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(block, encoding="utf-8")
+            if (ROOT / path).exists():
+                assert (ROOT / path).read_text().split() == block.split()[2:]
+        elif language == "console":
+            for line, shown in re.findall(r"^\$ grundy (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+                result = grundy(line)
+                assert result.out + result.err == shown, line
+        elif language == "pycon":
+            test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
+            assert doctest.DocTestRunner().run(test, clear_globs=False).failed == 0
+            names = test.globs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text("utf-8")):
+        assert (page.parent / target).exists(), target
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_every_game_has_a_worked_page(name):
+    pages = (page.read_text("utf-8") for page in (ROOT / "docs" / "games").glob("*.md"))
+    assert any(re.search(rf"^\$ grundy \w+ {name}[ :]", text, re.M) for text in pages)

@@ -1,0 +1,117 @@
+"""Limits, progress and interruption. These check how a run ends, never how long it takes."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from helpers import load, write_rules
+
+from grundy import MemoryLimitError, TimeLimitError, count, game, games, solve, table
+from grundy.engines import solver
+
+COMMAND = [sys.executable, "-m", "grundy"]
+ENDLESS = {
+    "rising": "yield n + 1",
+    "spinning": "while n: pass\n yield 0",
+    "stubborn": "while n:\n  try: sum(x for x in range(999))\n  except Exception: pass\n yield 0",
+    "gushing": "while n: yield 0",
+}
+
+
+@pytest.mark.parametrize("body", ENDLESS.values(), ids=ENDLESS)
+def test_the_time_limit_ends_any_rules(body):
+    with pytest.raises(TimeLimitError):
+        solve(load(f"@game\ndef g(n):\n {body}")(1), time_limit=0.2)
+
+
+def test_the_time_limit_ends_compiled_code():
+    with pytest.raises(TimeLimitError):
+        count(games.wythoff, range(20_000), range(20_000), time_limit=3)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "@game\ndef g(n):\n yield n + 1",
+        "@game\ndef g(n):\n yield str(n) + 'x' * 99",
+        "@game\ndef g(n):\n yield len(list(range(10**9)))",
+    ],
+)
+def test_the_memory_limit_ends_the_process_with_exit_3(tmp_path, source):
+    write_rules(tmp_path / "hog.py", source)
+    line = ["solve", str(tmp_path / "hog.py"), "1", "--memory-limit", "100MB", "--json"]
+    done = subprocess.run(COMMAND + line, capture_output=True, text=True, check=False)
+    assert (done.returncode, json.loads(done.stdout)["status"]) == (3, "unknown")
+    assert "100 MB" in done.stderr
+
+
+def test_a_table_too_large_is_refused():
+    with pytest.raises(MemoryLimitError, match="needs 100 TB"):
+        table(games.wythoff, range(10**7), range(10**7))
+    with pytest.raises(MemoryLimitError, match="needs 3 GB"):
+        count(games.subtraction(1), range(3 * 10**9), memory_limit=10**9)
+
+
+def test_a_far_position_is_searched_if_it_reaches_little_and_refused_if_not(monkeypatch):
+    @game
+    def halve(n):
+        if n:
+            yield from (n // 2, n // 3, n // 5, n // 7)
+
+    assert solve(halve(10**25)).method == "search by definition"
+    monkeypatch.setattr(solver, "_DEEPEST", 50_000)
+    with pytest.raises(MemoryLimitError, match="no end within 50,000 moves"):
+        solve(games.subtraction(1, 2)(10**18))
+
+
+def test_a_chain_of_a_million_moves():
+    @game
+    def chain(word):
+        if number := int(word):
+            yield str(number - 1)
+
+    assert solve(chain("1000001")).value == 1
+
+
+def test_progress_is_reported_and_nothing_is_printed(capsys):
+    class EnoughError(Exception):
+        pass
+
+    def stop_once_moving(report):
+        if report.stage == "Filling the table" and 0 < report.done < report.total == 4 * 10**8:
+            raise EnoughError
+
+    with pytest.raises(EnoughError):
+        count(games.wythoff, range(20_000), range(20_000), progress=stop_once_moving)
+    assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_shows_a_bar_and_ctrl_c_stops_compiled_code():
+    reader, terminal = os.openpty()
+    line = [*COMMAND, "count", "wythoff", "0..20000", "0..20000", "--time-limit", "60"]
+    environment = os.environ | {"TERM": "xterm", "TTY_COMPATIBLE": "1", "TTY_INTERACTIVE": "1"}
+    with subprocess.Popen(
+        line,
+        stderr=terminal,
+        env=environment,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        os.close(terminal)
+        shown = b""
+        while b"Filling the table" not in shown:
+            shown += os.read(reader, 4096)
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
+    os.close(reader)
+
+
+def test_a_small_question_imports_nothing_heavy():
+    code = (
+        "import sys; from grundy.cli.main import run; run('solve nim 3 4 5'.split());"
+        "print(*{'numba', 'llvmlite', 'numpy', 'z3', 'rich'} & set(sys.modules), end='.')"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("\n.")
