@@ -152,8 +152,8 @@ class Workspace:
         stack = self.stack()
         opened = stack[self.grid.marks_at(stack) == slots.OPEN][::-1]
         # A cell that was pushed twice was opened from its higher place.
-        highest: NDArray[np.intp] = np.unique(opened, return_index=True)[1]
-        return opened[np.sort(highest)][::-1]
+        highest = np.sort(np.unique(opened, return_index=True)[1])
+        return np.asarray(opened[highest][::-1])
 
     def push(self, cells: list[int]) -> None:
         depth = self.state[slots.DEPTH]
