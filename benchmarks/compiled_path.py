@@ -25,7 +25,7 @@ from pathlib import Path
 GAMES = {
     "few_takes": (1, 0, 22_000_000),
     "queen": (2, 0, 480),
-    "skittles": (1, 0, 7000),
+    "cutting": (2, 2, 330),
     "stairs": (3, 0, 125),
     "divisor_bar": (2, 1, 750),
 }
@@ -50,8 +50,8 @@ def recursion(name):
         return mex({heap(m) for m in rules(n)})
 
     @functools.cache
-    def row(n):
-        return mex({row(a) ^ row(b) for a, b in (move.positions for move in rules(n))})
+    def sheet(*position):
+        return mex({sheet(*a) ^ sheet(*b) for a, b in (m.positions for m in rules(*position))})
 
     @functools.cache
     def point(*position):
@@ -63,7 +63,7 @@ def recursion(name):
             any(not wins(*a) and not wins(*b) for a, b in (m.positions for m in rules(*position)))
         )
 
-    return {"few_takes": heap, "skittles": row, "divisor_bar": wins}.get(name, point)
+    return {"few_takes": heap, "cutting": sheet, "divisor_bar": wins}.get(name, point)
 
 
 def status(field):

@@ -90,6 +90,8 @@ def test_spellings_of_ranges(grundy, typed):
         ("table nim 1..5 --out t.xlsx", ".csv"),
         ("table nim 1..5 --out nowhere/t.csv", "no folder"),
         ("table wythoff 1..5 1..5 --out b.txt", "one sequence"),
+        ("solve subtraction:1, 3, 4 10", "ends in a comma"),
+        ("count nim 1..9 --where 'n > 3' --where 'n < 6'", "given twice"),
         ("games chess", "no game called chess"),
     ],
 )
@@ -141,6 +143,15 @@ def test_rules_files_as_editors_save_them(grundy, save):
         ("@game\ndef g(n):\n print", "1", ["must yield"]),
         ("@game\ndef g(n):\n raise SystemExit\n yield", "1", ["SystemExit"]),
         ("@game\ndef g(n)\n yield", "1", ["line 3", "SyntaxError"]),
+        ("M = map(int, '12')\n@game\ndef g(n):\n yield from (0 for k in M if k <= n)", "0", ["M"]),
+        ("import functools\n@game\n@functools.cache\ndef g(n):\n yield 0", "1", ["cached"]),
+        ("M = [0]\n@game\ndef g(n):\n if n and M: yield M.pop()", "1", ["asked again"]),
+        ("@game\ndef g(s):\n return s[1:]", "abc", ["must yield"]),
+        ("@game\ndef g(n):\n if n > 1:\n  yield 1, n - 1", "3", ["line 5", "split(p, q)"]),
+        ("@game\ndef g(n):\n yield g(n - 1)", "3", ["line 4", "not a call of the game"]),
+        ("@game\ndef g(n):\n yield split(k for k in ())", "3", ["line 4", "spread it"]),
+        ("@game\ndef g(n):\n if n > 1: yield n / 2\n if n: yield n - 1", "3", ["with //"]),
+        ("@game\ndef g(s):\n yield from s[1:]", "110", ["s: str"]),
         ("import absent_module", "1", ["line 2", "absent_module"]),
         ("@game(misère=True)\ndef g(n):\n yield", "1", ["line 2", "no option misère"]),
         ("@game(where='k > 0')\ndef g(n):\n yield", "1", ["unknown name k"]),
@@ -268,3 +279,8 @@ def test_a_failed_write_leaves_the_old_file(grundy):
 def test_help(grundy):
     assert "solve" in grundy("").out
     assert "--copies K" in grundy("count --help").out
+
+
+def test_a_caret_that_looks_like_a_power_gets_a_note(grundy):
+    result = grundy("count nim 0..3 --where n^2 --json")
+    assert (result.json["total"], "n**2" in result.err) == (3, True)

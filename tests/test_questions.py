@@ -1,7 +1,9 @@
 """`solve`, `table` and `count` against a brute force."""
 
+import copy
 import dataclasses
 import itertools
+import pickle
 import random
 
 import numpy as np
@@ -101,7 +103,10 @@ def test_positions_and_results_are_immutable_values():
     assert nim(3) + chocolate(4, 8) == nim(3) + chocolate(4, 8)
     assert len({nim(1, 2), nim(1) + nim(2), nim(2)}) == 2
     assert repr(nim(3) + chocolate(4, 8)) == "nim(3) + chocolate(4, 8)"
-    assert nim(np.int64(3)) == nim(3)
+    assert nim(np.int64(3)) == nim(3) == copy.deepcopy(nim(3))
+    assert subtraction(1, 2)(3) == subtraction([2, 1])(3)
+    solution = solve(nim(3) + games.twins("HTH") + kayles(4))
+    assert pickle.loads(pickle.dumps(solution)) == solution
     with pytest.raises(dataclasses.FrozenInstanceError):
         solve(nim(3)).outcome = "P"
 
@@ -114,6 +119,17 @@ def test_numpy_integers_in_rules_do_not_overflow():
 
     assert solve(rules(13)).winning_moves == ()
     assert type(solve(rules(12)).winning_moves[0].to[0][0]) is int
+
+
+def test_a_flag_reaches_the_rules_as_it_was_yielded():
+    @game
+    def one_pass(n, passed):
+        if n:
+            yield n - 1, passed
+        if passed is not True:
+            yield n, True
+
+    assert [solve(one_pass(n, False)).outcome for n in range(3)] == ["N", "P", "N"]
 
 
 def test_a_user_describes_moves():

@@ -118,6 +118,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace | str:
         return parser.format_help()
     if not words and command != "games":
         parser.error(f"Name a game, as in: grundy {command} {example}")
+    names = [option.partition("=")[0] for option in given if "=" in option]
+    if twice := [name for name in names if names.count(name) > 1]:
+        joint = " Join the conditions with `and`." if twice[0] == "--where" else ""
+        raise InputError(f"{twice[0]} is given twice.{joint}")
     parsed = parser.parse_args(given, argparse.Namespace(command=command, words=words))
     if getattr(parsed, "misere", False) and parsed.normal:
         raise InputError("Give --misere or --normal, not both.")

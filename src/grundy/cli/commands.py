@@ -1,5 +1,6 @@
 """The commands. `table` and `count` import NumPy, which `solve` must not wait for."""
 
+import re
 import shutil
 import sys
 import textwrap
@@ -37,6 +38,10 @@ def _shared(asked: Namespace) -> dict[str, Any]:
 
 
 def _box(asked: Namespace) -> tuple[Game, list[range]]:
+    for text in (asked.where, getattr(asked, "sum", None)):
+        if power := re.search(r"\w+\^[2-9]\d*", text or ""):
+            hint = power[0].replace("^", "**")
+            print(f"grundy: Note that {power[0]} is an XOR; a power is {hint}.", file=sys.stderr)
     with _loading(asked):
         return GameFinder().find(asked.words[0]), parse_ranges(asked.words[1:])
 

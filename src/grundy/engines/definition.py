@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence, Set
 
 from grundy.engines.symmetry import check_symmetry
 from grundy.errors import CycleError, GrundyError, RulesError, UnsettledError
+from grundy.model import faults
 from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.game import Game
@@ -67,6 +68,7 @@ class Definition:
 
     def __init__(self, game: Game, play: Play, budget: Budget, pause: Callable[[], None]) -> None:
         """`pause` is called now and then, and may raise to end a search."""
+        faults.require_repeatable(game)
         self._game, self._play, self._budget, self._pause = game, play, budget, pause
         self.labels: dict[Coordinates, int] = {}
         self.path: dict[Coordinates, _Frame] = {}
@@ -81,9 +83,32 @@ class Definition:
         if key not in self.labels:
             try:
                 self._search(position)
+            except RulesError as error:
+                error.args = ("\n".join([str(error), *self._likely_cause()]),)
+                raise
             finally:
                 self.path.clear()
         return self.labels[key]
+
+    def _likely_cause(self) -> list[str]:
+        """The first move on the path that turns an integer into something else."""
+        for frame in itertools.islice(self.path.values(), 10_000):
+            for target in () if frame.waiting is None else targets(frame.waiting):
+                remark = faults.change_of_type(self._game, frame.position, target)
+                if remark and not self._game.fault(target):
+                    return [f"The cause may be at {remark}"]
+        return []
+
+    def _spot_check(self, frame: _Frame) -> None:
+        """Check the promises that rules make, at the first positions and now and then."""
+        game, done = self._game, len(self.labels)
+        if game.symmetric and (done < 500 or done % 29 == 0):
+            check_symmetry(game, frame.position, self._budget)
+        if done < 3 or (len(self.path) == 1 and done < 50):
+            again = itertools.islice(game.options(frame.position), len(frame.seen) + 1)
+            if sum(1 for _ in again) != len(frame.seen):
+                place = game.show(frame.position)
+                raise RulesError(f"{game!r} gave other moves at {place} when it was asked again.")
 
     def _search(self, start: Coordinates) -> None:
         game, labels, path = self._game, self.labels, self.path
@@ -91,8 +116,8 @@ class Definition:
         while path:
             key, frame = next(reversed(path.items()))
             if (target := self._next_unlabelled(frame)) is None:
-                if game.symmetric and (len(labels) < 500 or len(labels) % 29 == 0):
-                    check_symmetry(game, frame.position, self._budget)
+                if game.symmetric or len(labels) < 50:
+                    self._spot_check(frame)
                 labels[key] = position_label(self._play, set(frame.seen))
                 path.popitem()
                 continue

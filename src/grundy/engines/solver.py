@@ -108,13 +108,13 @@ class Solver:
                     return fill(self._dense)
                 except (UnsuitableError, MemoryLimitError) as error:
                     self._give_up(error)
-            self._resumed = time.monotonic()
+            self._resumed = time.thread_time()
             try:
                 return search()
             except _OvertimeError:
                 pass
             finally:
-                self._spent += time.monotonic() - self._resumed
+                self._spent += time.thread_time() - self._resumed
             if self._dense:
                 self._compiled, self._allowance = True, None
             else:
@@ -163,7 +163,7 @@ class Solver:
         else:
             done = sum(len(d.labels) + len(d.path) for d in definitions) + len(self._sums.wins)
             self._budget.report("Searching", done)
-        if self._allowance and self._spent + time.monotonic() - self._resumed > self._allowance:
+        if self._allowance and self._spent + time.thread_time() - self._resumed > self._allowance:
             raise _OvertimeError
         if self._refusal and any(len(d.path) > _DEEPEST for d in definitions):
             raise MemoryLimitError(

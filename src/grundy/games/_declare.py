@@ -1,7 +1,8 @@
 """What the built-in games share."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
 from grundy.errors import InputError
 from grundy.model.game import ClosedForm, Game
@@ -10,6 +11,9 @@ from grundy.words import elided, show
 G = TypeVar("G", bound=Game)
 Pair = tuple[int, int]
 Piles = tuple[int, ...]
+
+_declared: WeakValueDictionary[tuple[str, tuple[object, ...]], Game] = WeakValueDictionary()
+"""So that a family gives the same game for the same arguments, and equal positions."""
 
 
 def classic(*arguments: object, closed_form: ClosedForm | None = None) -> Callable[[G], G]:
@@ -20,7 +24,7 @@ def classic(*arguments: object, closed_form: ClosedForm | None = None) -> Callab
         if arguments:
             game.name += ":" + elided([*map(str, arguments)], 12, ",")
         game.closed_form = closed_form
-        return game
+        return cast(G, _declared.setdefault((game.name, arguments), game))
 
     return declare
 

@@ -37,8 +37,7 @@ class CoinGame(Game):
                         yield row ^ (1 << (n - 1)) ^ sum(1 << (coin - 1) for coin in coins)
 
         super().__init__(heads, where="n >= 1")
-        self.name = others.__name__
-        self.__doc__ = Game(others).__doc__
+        self._take_name_of(others)
         self.rows = Game(rows)
         """The same game on whole rows, with a bit for each coin."""
 

@@ -7,12 +7,12 @@ import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from types import FunctionType
+from types import FunctionType, GeneratorType
 from typing import Any, cast, overload
 
 from grundy.errors import InputError, RulesError
 from grundy.expr import Expression
-from grundy.model import inspection
+from grundy.model import faults, inspection
 from grundy.model.options import Coordinates, Offer, Option, Split, in_order, offer, targets
 from grundy.model.position import Part, Position
 from grundy.model.signature import Signature
@@ -53,8 +53,7 @@ class Game:
         if where is not None and not isinstance(where, str):
             raise RulesError('where takes text, as in @game(where="n >= 1").')
         self.rules = rules
-        self.name: str = getattr(rules, "__name__", "game")
-        self.__doc__ = inspect.getdoc(rules)
+        self._take_name_of(rules)
         self.signature = Signature(rules)
         self.where = None if where is None else Expression(where)
         self.misere = misere
@@ -65,8 +64,16 @@ class Game:
         self.closed_form: ClosedForm | None = None
         self._offers = offers
 
+    def _take_name_of(self, function: Callable[..., Any]) -> None:
+        self.name: str = getattr(function, "__name__", "game")
+        self._qualified_name: str = getattr(function, "__qualname__", self.name)
+        self.__module__, self.__doc__ = function.__module__, inspect.getdoc(function)
+
     def __repr__(self) -> str:
         return f"{self.name}({self.signature})"
+
+    def __reduce__(self) -> str:
+        return self._qualified_name  # Copied and pickled by name, as functions are.
 
     def __call__(self, *coordinates: Any) -> Position:
         """A position. A one-coordinate game takes several, and gives their sum."""
@@ -126,6 +133,10 @@ class Game:
             if isinstance(coordinate, (int, float)):
                 if coordinate < 0 and not self.signed:
                     return f"{show(coordinate)} is negative"
+            elif isinstance(coordinate, Position):
+                return "yield coordinates, not a call of the game; for a sum, yield split(p, q)"
+            elif isinstance(coordinate, GeneratorType):
+                return "a generator is no coordinate; make it a tuple, or spread it with *"
             elif not _hashable(coordinate):
                 return "a coordinate must be hashable, such as a tuple in place of a list"
         if self.where and not self.where(self.constants | self.signature.bind(coordinates)):
@@ -169,11 +180,11 @@ class Game:
         except MemoryError:
             raise
         except (Exception, SystemExit) as error:
-            raise self._failure(error, position, self.rules, _line_of(moves)) from error
+            raise faults.failure(self, self.rules, position, error, moves) from error
 
     def _moves(self, position: Coordinates) -> Iterable[Any]:
         moves = self.rules(*position)
-        if not hasattr(moves, "__iter__"):
+        if isinstance(moves, str) or not hasattr(moves, "__iter__"):
             raise TypeError(f"the rules must yield each move, but returned {show(moves)}")
         return moves
 
@@ -199,35 +210,11 @@ class Game:
         plain = tuple(map(_plain, target))
         if (fault := self.fault(plain)) is None:
             return plain
-        move = f"the move from {self.show(origin)} to {self.show(plain)}"
-        message = f"{move} leaves the game: {fault}."
-        raise RulesError(self._about_move(origin, target, message))
+        raise RulesError(faults.about_move(self, origin, target, f"leaves the game: {fault}."))
 
     def admit_option(self, origin: Coordinates, option: Option) -> Option:
         admitted = tuple(self.admit(origin, target) for target in targets(option))
         return admitted[0] if isinstance(option, tuple) else type(option)(admitted)
-
-    def _about_move(self, origin: Coordinates, target: Coordinates, message: str) -> str:
-        """The message, placed at the line that yields this move."""
-        moves, line = iter(self._moves(origin)), None
-        for option, _ in zip(self.options(origin), moves, strict=False):
-            if any(show(other) == show(target) for other in targets(option)):
-                line = _line_of(moves)
-                break
-        return inspection.located(inspection.filename_of(self.rules), line, message)
-
-    def _failure(
-        self, error: BaseException, at: Coordinates, code: Rules, line: int | None = None
-    ) -> RulesError:
-        filename = inspection.filename_of(code)
-        place = f"at position {self.show(at)}"
-        message = f"{self!r} failed {place} with {inspection.summary(error)}"
-        if isinstance(error, NameError) and error.name in ("split", "offer"):
-            message += f". Add: from grundy import {error.name}"
-        line = inspection.failing_line(error, filename) or line
-        if line is None and inspect.isfunction(code):
-            line = code.__code__.co_firstlineno
-        return RulesError(inspection.located(filename, line, message))
 
     def move_text(self, origin: Coordinates, option: Option) -> str:
         """A move in the game's own terms, as a sentence without its full stop."""
@@ -240,12 +227,7 @@ class Game:
         try:
             return str(self.describe(self._as_written(origin), after)).removesuffix(".")
         except Exception as error:
-            raise self._failure(error, origin, self.describe) from error
-
-
-def _line_of(moves: object) -> int | None:
-    """The line at which a generator waits."""
-    return getattr(getattr(moves, "gi_frame", None), "f_lineno", None)
+            raise faults.failure(self, self.describe, origin, error) from error
 
 
 def _coordinates(move: Any) -> Coordinates:
@@ -255,9 +237,11 @@ def _coordinates(move: Any) -> Coordinates:
 
 
 def _plain(coordinate: Any) -> Any:
-    """True and NumPy's integers as `int`, which cannot overflow."""
+    """3.0 and NumPy's integers as `int`, which they equal and which cannot overflow."""
     kind = type(coordinate)
-    if kind is bool or (kind.__module__ == "numpy" and "int" in kind.__name__):
+    if kind is float and coordinate.is_integer():
+        return int(coordinate)
+    if kind.__module__ == "numpy" and "int" in kind.__name__:
         return operator.index(coordinate)
     return coordinate
 

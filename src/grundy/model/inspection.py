@@ -1,14 +1,20 @@
 """What a Python function refers to, and where it failed."""
 
 import contextlib
+import dis
+import functools
 import inspect
+import itertools
 import linecache
 import traceback
 from collections.abc import Callable, Iterator
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, GeneratorType, ModuleType
 from typing import Any
 
 from grundy.words import cut
+
+CACHED = type(functools.cache(len))
+_ONE_SHOT = (enumerate, filter, GeneratorType, map, reversed, zip)
 
 
 def code_objects(code: CodeType) -> Iterator[CodeType]:
@@ -32,26 +38,51 @@ def environment(function: Callable[..., Any]) -> dict[str, Any]:
     return names
 
 
-def mentions(function: Callable[..., Any], wanted: FunctionType) -> bool:
-    """Whether a function, or a helper that it names, refers to `wanted` under any name."""
+def _references(function: Callable[..., Any]) -> Iterator[tuple[FunctionType, set[str], list[Any]]]:
+    """The function and each helper that it names, with the names in it and what they stand for."""
     pending, seen = [function], set()
     while pending:
         current = inspect.unwrap(pending.pop())
         if not isinstance(current, FunctionType) or current in seen:
             continue
         seen.add(current)
-        codes = list(code_objects(current.__code__))
+        codes = code_objects(current.__code__)
         names = {name for code in codes for name in (*code.co_names, *code.co_freevars)}
-        if wanted.__name__ in names and "grundy" in names:  # Imported inside the function.
-            return True
         visible = environment(current)
         values = [visible[name] for name in names if name in visible]
         modules = [vars(value) for value in values if isinstance(value, ModuleType)]
         values += [module[name] for module in modules for name in names if name in module]
-        if any(value is wanted for value in values):
-            return True
+        yield current, names, values
         pending += [value for value in values if inspect.isroutine(value)]
-    return False
+
+
+def mentions(function: Callable[..., Any], wanted: FunctionType) -> bool:
+    """Whether a function, or a helper that it names, refers to `wanted` under any name."""
+    return any(
+        # The first case is an import inside the function.
+        {wanted.__name__, "grundy"} <= names or any(value is wanted for value in values)
+        for _, names, values in _references(function)
+    )
+
+
+def used_up(function: Callable[..., Any]) -> str | None:
+    """What the function loops over that has its items only the first time, if anything."""
+    for current, _, values in _references(function):
+        for value in (function, *values):
+            if type(value) is CACHED and inspect.isgeneratorfunction(inspect.unwrap(value)):
+                return f"the cached generator {value.__name__}. Remove the cache"
+        if any(isinstance(value, _ONE_SHOT) for value in values):
+            visible = environment(current)
+            for code in code_objects(current.__code__):
+                for load, use in itertools.pairwise(dis.get_instructions(code)):
+                    if (
+                        load.opname in ("LOAD_GLOBAL", "LOAD_DEREF")
+                        and use.opname in ("GET_ITER", "CONTAINS_OP")
+                        and isinstance(visible.get(load.argval), _ONE_SHOT)
+                        and load.argval not in code.co_cellvars
+                    ):
+                        return f"the iterator {load.argval}. Make it a list"
+    return None
 
 
 def filename_of(function: Callable[..., Any]) -> str | None:
@@ -76,3 +107,9 @@ def located(filename: str | None, line: int | None, message: str) -> str:
 
 def summary(error: BaseException) -> str:
     return cut(f"{type(error).__name__}: {error}".removesuffix(": "), 400)
+
+
+def import_hint(error: BaseException) -> str:
+    if isinstance(error, NameError) and error.name in ("game", "split", "offer"):
+        return f". Add: from grundy import {error.name}"
+    return ""

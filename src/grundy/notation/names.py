@@ -29,6 +29,8 @@ class GameFinder:
         return self._games[word]
 
     def _load(self, word: str) -> Game:
+        if word.endswith(","):
+            raise InputError(f"{word} ends in a comma. Write a game's arguments with no spaces.")
         if found := _FILE.fullmatch(word.strip()):
             path = Path(found["path"])
             if path not in self._modules:

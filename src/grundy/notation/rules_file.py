@@ -52,8 +52,7 @@ def _failure(filename: str, error: BaseException) -> RulesError:
         line, cause = error.lineno, f"{type(error).__name__}: {error.msg}"
     elif isinstance(error, InputError | RulesError):
         cause = str(error)
-    elif isinstance(error, NameError) and error.name in ("game", "split", "offer"):
-        cause += f". Add: from grundy import {error.name}"
+    cause += inspection.import_hint(error)
     return RulesError(inspection.located(filename, line, cause) if line else f"{filename}: {cause}")
 
 

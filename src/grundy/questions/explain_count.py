@@ -37,7 +37,7 @@ def lines(
             return
         else:
             yield "A start is lost exactly when its value is 0."
-    yield "The other starts are won:"
+    yield "All the starts, less the lost ones, are won:"
     yield f"  {total} - {lost} = {won}{modulo}"
 
 

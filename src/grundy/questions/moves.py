@@ -26,9 +26,8 @@ class Choice:
     def move(self) -> Move:
         part, parts = self.part, self.position.parts
         move = part.move(self.index, self.component, self.option)
-        alone = len(parts) == 1
-        evident = all(other.game is part.game for other in parts) and parts.count(part) == 1
-        if alone or (evident and not isinstance(part, Row)):
+        alike = all(other.game is part.game for other in parts) and not isinstance(part, Row)
+        if len(parts) == 1 or (alike and len(set(parts)) == len(parts)):
             return move
         return replace(move, text=f"In part {self.index + 1}, {part}: {move.text}")
 

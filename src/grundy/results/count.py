@@ -29,12 +29,16 @@ class Count:
 
     def __str__(self) -> str:
         player = "Under misère play, the player" if self.misere else "The player"
-        text = (
-            f"{player} to move wins from {figure(self.N)} of {plural(self.total, 'start')}, "
-            f"and loses from {figure(self.P)}."
-        )
+        won, lost = figure(self.N), figure(self.P)
+        if self.mod is None:
+            starts = plural(self.total, "start")
+            text = f"{player} to move wins from {won} of {starts}, and loses from {lost}."
+        else:
+            text = (
+                f"{player} to move wins from {won} and loses from {lost} starts, "
+                f"modulo {figure(self.mod)}."
+            )
         if self.sum is not None:
-            text += f"\nThe sum over the losing starts is {figure(self.sum)}."
-        if self.mod is not None:
-            text = f"All figures are modulo {figure(self.mod)}.\n{text}"
+            modulo = "" if self.mod is None else f", modulo {figure(self.mod)}"
+            text += f"\nThe sum over the losing starts is {figure(self.sum)}{modulo}."
         return f"{text}\n\n{self.explanation}" if self.explanation else text

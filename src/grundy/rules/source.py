@@ -5,13 +5,14 @@ import __future__
 import ast
 import builtins
 import functools
+import inspect
 import linecache
 import warnings
 from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import Any
 
-from grundy.model.inspection import code_objects, environment
+from grundy.model.inspection import CACHED, code_objects, environment
 from grundy.rules.form import Const
 from grundy.rules.scalars import boolean
 from grundy.rules.values import (
@@ -27,7 +28,6 @@ from grundy.rules.values import (
     Value,
 )
 
-_CACHED = type(functools.cache(len))
 _SHORT = 16
 _SEQUENCES: dict[type, type] = {
     tuple: tuple,
@@ -57,8 +57,8 @@ def lift(thing: Any) -> Value:
 
 
 def function_of(thing: Any) -> Function | None:
-    """A function written in Python, with its source. A cache around it changes nothing."""
-    if type(thing) is _CACHED:
+    """A function written in Python, with its source. A cache changes nothing but a generator."""
+    if type(thing) is CACHED and not inspect.isgeneratorfunction(thing.__wrapped__):
         thing = thing.__wrapped__
     if type(thing) is not FunctionType:
         return None

@@ -58,7 +58,8 @@ class Workspace:
         if code == slots.PAUSED:
             took = time.perf_counter() - started
             stalled = before == (state[slots.LEFT], state[slots.DEPTH], state[slots.DESCENDED])
-            if stalled and took > _SLOW:
+            # An empty endless loop is optimised away, and burns any fuel in no time.
+            if stalled and (took > _SLOW or self._fuel > 2**40):
                 return slots.STUCK
             if stalled or took < _QUICK:
                 self._fuel *= 2

@@ -1,0 +1,75 @@
+"""Messages about faults in a user's rules, which show the file, the line and the position."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from grundy.errors import RulesError
+from grundy.model import inspection
+from grundy.model.options import Coordinates, targets
+from grundy.words import show
+
+if TYPE_CHECKING:
+    from grundy.model.game import Game
+
+
+def failure(
+    game: Game,
+    code: Callable[..., Any],
+    position: Coordinates,
+    error: BaseException,
+    moves: object = None,
+) -> RulesError:
+    """The error for an exception in a game's code, or in what its generator `moves` yielded."""
+    filename = inspection.filename_of(code)
+    message = f"{game!r} failed at position {game.show(position)} with {inspection.summary(error)}"
+    message += inspection.import_hint(error)
+    if game.signature.bare and re.search("'int'.* (not iter|no len|not subscr)", str(error)):
+        name = game.signature.named[0]
+        message += f'. If a position is text, annotate `{name}: str`; type a tuple as "(1, 2)"'
+    line = inspection.failing_line(error, filename) or _line_of(moves)
+    if line is None and inspect.isfunction(code):
+        line = code.__code__.co_firstlineno
+    return RulesError(inspection.located(filename, line, message))
+
+
+def about_move(game: Game, origin: Coordinates, target: Coordinates, remark: str) -> str:
+    """A remark about a move, placed at the line that yields it."""
+    moves, line = iter(game.rules(*origin)), None
+    for option, _ in zip(game.options(origin), moves, strict=False):
+        if _text(target) in map(_text, targets(option)):
+            line = _line_of(moves)
+            break
+    message = f"the move from {game.show(origin)} to {game.show(target)} {remark}"
+    return inspection.located(inspection.filename_of(game.rules), line, message)
+
+
+def change_of_type(game: Game, origin: Coordinates, target: Coordinates) -> str | None:
+    """A remark on a move that turns an integer into something else, which is often a slip."""
+    for old, new in zip(origin, target, strict=False):
+        if type(old) is int and not isinstance(new, int):
+            hints = {tuple: "for a sum, yield split(p, q)", float: "divide with //"}
+            kind = "None" if new is None else f"a {type(new).__name__}"
+            remark = "; ".join(
+                filter(None, [f"turns an integer into {kind}", hints.get(type(new))])
+            )
+            return about_move(game, origin, target, f"{remark}.")
+    return None
+
+
+def require_repeatable(game: Game) -> None:
+    """Refuse rules whose code shows that they will not give the same moves twice."""
+    if cause := inspection.used_up(game.rules):
+        raise RulesError(f"{game!r} would get its moves only once from {cause}.")
+
+
+def _text(position: Coordinates) -> str:
+    return re.sub(r" at 0x\w+", "", show(position))
+
+
+def _line_of(moves: object) -> int | None:
+    """The line at which a generator waits."""
+    return getattr(getattr(moves, "gi_frame", None), "f_lineno", None)
