@@ -11,8 +11,6 @@ from grundy.engines.compiled.program import Placed, Program, fuel_for
 from grundy.rules import form
 from grundy.rules.form import Body, Expr, Var
 
-_STRETCH = word(4096)
-
 
 class Emitter:
     """Writes one stretch of a kernel, which ends with a result or with a negative code.
@@ -112,7 +110,7 @@ class Emitter:
                     self._count(statement, on_yield)
                 case form.Repeat(inner):
                     self._enter(head := b.append_basic_block("repeat"))
-                    self._burn(word(fuel_for(inner)))
+                    self._burn(fuel_for(inner))
                     self._statements(inner, on_yield)
                     self._jump(head)
                 case form.Block(label, inner):
@@ -134,39 +132,23 @@ class Emitter:
         self.b.branch(block)
         self.b.position_at_end(self.b.append_basic_block("unreached"))
 
-    def _burn(self, steps: Value) -> None:
+    def _burn(self, cost: int) -> None:
         self._burns = True
-        fuel = self.b.load(self._fuel)
-        self.unless(self.b.icmp_unsigned(">", steps, fuel), slots.PAUSED)
-        self.b.store(self.b.sub(fuel, steps), self._fuel)
+        self.update(self._fuel, self.b.sub, word(cost))
+        self.unless(self.math.test("<", self.b.load(self._fuel), 0), slots.PAUSED)
 
     def _count(self, loop: form.For, on_yield: Callable[[form.Yield], None]) -> None:
         b = self.b
         start, stop, step = map(self.value, (loop.start, loop.stop, loop.step))
-        trips = self.math.trips(start, stop, step)
-        inner = {s.label for s in form.walk(loop.body) if isinstance(s, form.Block)}
-        leaves = any(
-            isinstance(s, form.Exit) and s.label not in inner for s in form.walk(loop.body)
-        )
-        cost = word(fuel_for(loop.body))
-
-        def more(left: Value, _: Value) -> Value:
-            return self.math.test("!=", left, 0)
 
         def once(left: Value, counter: Value) -> Sequence[Value]:
-            if leaves:
-                self._burn(cost)
+            self._burn(fuel_for(loop.body))
             b.store(counter, self._variable(loop.var))
             self._statements(loop.body, on_yield)
             return b.sub(left, word(1)), b.add(counter, step)
 
-        def stretch(left: Value, counter: Value) -> Sequence[Value]:
-            """Passes that are paid for together, which keeps fuel out of the innermost loop."""
-            passes = b.select(b.icmp_unsigned("<", left, _STRETCH), left, _STRETCH)
-            self._burn(b.mul(passes, cost))
-            return b.sub(left, passes), self.math.iterate((passes, counter), more, once)[1]
-
-        self.math.iterate((trips, start), more, once if leaves else stretch)
+        first = self.math.trips(start, stop, step), start
+        self.math.iterate(first, lambda left, _: self.math.test("!=", left, 0), once)
 
     def value(self, expr: Expr) -> Value:
         b = self.b
