@@ -62,9 +62,11 @@ def test_a_far_position_is_searched_if_it_reaches_little_and_refused_if_not(monk
             yield from (n // 2, n // 3, n // 5, n // 7)
 
     assert solve(halve(10**25)).method == "search by definition"
-    monkeypatch.setattr(solver, "_DEEPEST", 50_000)
+    monkeypatch.setattr(solver, "_FARTHEST", 50_000)
     with pytest.raises(MemoryLimitError, match="no end within 50,000 moves"):
         solve(games.subtraction(1, 2)(10**18))
+    with pytest.raises(MemoryLimitError, match="over 50,000 moves from one position"):
+        solve(games.wythoff(10**30, 5))
 
 
 def test_a_chain_of_a_million_moves():

@@ -26,8 +26,8 @@ T = TypeVar("T")
 _GLANCE = 0.03
 """Seconds of search before the rules are even read."""
 _SECONDS_A_POSITION = 4e-6
-_DEEPEST = 2_000_000
-"""How deep a search goes once a table for the same question was too large."""
+_FARTHEST = 2_000_000
+"""How deep or wide a search goes once a table for the same question was too large."""
 _MANY_SYMMETRIC = 6
 """From here on, the orders of the coordinates cost a table more than compiling gains."""
 
@@ -108,6 +108,8 @@ class Solver:
                     return fill(self._dense)
                 except (UnsuitableError, MemoryLimitError) as error:
                     self._give_up(error)
+                    if self._refusal and not isinstance(asked, Box):
+                        self._require_few_moves(asked)
             self._resumed = time.thread_time()
             try:
                 return search()
@@ -146,6 +148,17 @@ class Solver:
         if isinstance(error, MemoryLimitError):
             self._refusal = MemoryLimitError(str(error))  # Without the frames that hold the table.
 
+    def _require_few_moves(self, state: State) -> None:
+        for game, position in zip(self._games, state, strict=True):
+            for count, _ in enumerate(game.options(position)):
+                if self._budget.due:
+                    self._budget.check()
+                if count == _FARTHEST:
+                    raise MemoryLimitError(
+                        f"{self._refusal} With over {_FARTHEST:,} moves from one position, a "
+                        "search with no table was not tried."
+                    )
+
     def _searches_sums(self) -> bool:
         splits = any(definition.splits for definition in self._definitions.values())
         return self._play is not Play.VALUES and (len(self._games) > 1 or splits)
@@ -165,7 +178,7 @@ class Solver:
             self._budget.report("Searching", done)
         if self._allowance and self._spent + time.thread_time() - self._resumed > self._allowance:
             raise _OvertimeError
-        if self._refusal and any(len(d.path) > _DEEPEST for d in definitions):
+        if self._refusal and any(len(d.path) > _FARTHEST for d in definitions):
             raise MemoryLimitError(
-                f"{self._refusal} A search with no table found no end within {_DEEPEST:,} moves."
+                f"{self._refusal} A search with no table found no end within {_FARTHEST:,} moves."
             )

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from grundy.engines.box import FIRST, Box, Census, Point, State
 from grundy.engines.compiled import machine, slots
-from grundy.engines.compiled.grid import MOST_AXES, require_near
+from grundy.engines.compiled.grid import MOST_AXES
 from grundy.engines.compiled.plan import make_plan
 from grundy.engines.compiled.program import UnsuitableError, read_program
 from grundy.engines.compiled.workspace import NEVER, Workspace
@@ -50,7 +50,6 @@ class Dense:
         if not 0 < len(ranges) <= MOST_AXES:
             raise UnsuitableError(f"a table has 1 to {MOST_AXES} coordinates")
         program = read_program(games, self._shapes, play, self._box)
-        require_near(ranges)
         self._plan = make_plan(ranges, self._wanted, self._neighbours)
         self._program = replace(program, wide=self._plan.many_moves and play is Play.VALUES)
         self._work: Workspace | None = None

@@ -15,11 +15,6 @@ _FARTHEST = 2**62
 MOST_AXES = 32
 
 
-def require_near(ranges: tuple[range, ...]) -> None:
-    if any(max(-span.start, span.stop) > _FARTHEST for span in ranges):
-        raise UnsuitableError("a coordinate is beyond 2**62")
-
-
 class Grid:
     """A point's cell is its offset in bytes. Memory is taken only as cells are written."""
 
@@ -29,7 +24,8 @@ class Grid:
         self.ranges, self.width = ranges, width
         self.volume = math.prod(span.stop - span.start for span in ranges)
         budget.reserve(self.volume * width, f"A table of {figure(self.volume)} positions")
-        require_near(ranges)
+        if any(max(-span.start, span.stop) > _FARTHEST for span in ranges):
+            raise UnsuitableError("a coordinate is beyond 2**62")
         # A wide kernel reads four bytes at a time, also at the last cell.
         self._cells = np.zeros(self.volume + 3, np.dtype(f"u{width}"))
         self.address: int = self._cells.ctypes.data
