@@ -54,9 +54,14 @@ def elided(words: Sequence[str], most: int, joint: str = ", ") -> str:
     return joint.join(words)
 
 
+def roughly(count: int) -> str:
+    """A count, or its order of magnitude where the digits would say nothing."""
+    return figure(count) if count < 10**18 else f"about 10^{int(math.log10(count))}"
+
+
 def byte_size(size: int) -> str:
     if size >= 10**18:
-        return f"about 10^{int(math.log10(size))} bytes"
+        return f"{roughly(size)} bytes"
     for power, unit in ((15, "PB"), (12, "TB"), (9, "GB"), (6, "MB"), (3, "kB")):
         if size >= 10**power:
             return f"{size / 10**power:.1f}".removesuffix(".0") + f" {unit}"

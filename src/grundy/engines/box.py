@@ -14,7 +14,7 @@ from grundy.expr import Expression
 from grundy.model.budget import Budget
 from grundy.model.game import Game
 from grundy.model.options import Coordinates
-from grundy.words import figure, show
+from grundy.words import roughly, show
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -77,7 +77,7 @@ class Box:
         return all(test(point) for test in self.filters)
 
     def reserve(self, budget: Budget, cell_bytes: int) -> None:
-        budget.reserve(self.volume * cell_bytes, f"A table of {figure(self.volume)} positions")
+        budget.reserve(self.volume * cell_bytes, f"A table of {roughly(self.volume)} positions")
 
 
 @dataclass

@@ -18,7 +18,7 @@ from grundy.nimbers import walsh
 from grundy.questions import explain_count
 from grundy.questions.boxes import MAX_RANGES, make_box
 from grundy.results.count import Count
-from grundy.words import figure, show
+from grundy.words import roughly, show
 
 MAX_DIGITS = 100_000
 MAX_SEARCHED_COPIES = 1000
@@ -102,7 +102,7 @@ def count(
 
 def _span(judge: Judge, histograms: list[Counter[int]]) -> walsh.Span:
     span = walsh.Span(histograms)
-    judge.budget.reserve(100 * span.size, f"A transform of {figure(span.size)} entries")
+    judge.budget.reserve(100 * span.size, f"A transform of {roughly(span.size)} entries")
     return span
 
 
@@ -156,7 +156,7 @@ def _copies_by_search(judge: Judge, box: Box, copies: int) -> _Tally:
     box.reserve(judge.budget, BYTES_A_POSITION)
     parts = [box.games[0].part(point) for point in points(box.ranges) if box.holds(point)]
     sums = math.comb(len(parts) + copies - 1, copies)
-    judge.budget.reserve(sums * BYTES_A_POSITION, f"A search of {show(sums, 40)} sums")
+    judge.budget.reserve(sums * BYTES_A_POSITION, f"A search of {roughly(sums)} sums")
     lost = 0
     for chosen in itertools.combinations_with_replacement(parts, copies):
         if not judge.label(chosen):
