@@ -10,6 +10,7 @@ import pytest
 from helpers import load, write_rules
 
 from grundy import MemoryLimitError, TimeLimitError, count, game, games, solve, table
+from grundy.cli import running
 from grundy.engines import solver
 
 COMMAND = [sys.executable, "-m", "grundy"]
@@ -109,6 +110,16 @@ def test_a_terminal_shows_a_bar_and_ctrl_c_stops_compiled_code():
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130
     os.close(reader)
+
+
+def test_the_answer_goes_to_standard_output_after_a_progress_bar(grundy, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(running, "_QUIET_SECONDS", 0)
+    write_rules("slow.py", "import time\n@game\ndef g(n):\n time.sleep(0.05)\n if n: yield n - 1")
+    result = grundy("solve slow.py 9")
+    assert "Searching" in result.err
+    assert result.out.startswith("The player to move wins.")
 
 
 def test_a_small_question_imports_nothing_heavy():

@@ -21,16 +21,18 @@ _HEADROOM = 500_000_000
 @contextlib.contextmanager
 def working(asked: Namespace) -> Iterator[Callable[[Progress], None] | None]:
     """Gives the progress callback. What rules print goes to standard error, clear of the result."""
-    bar = _Bar()
     try:
-        with contextlib.redirect_stdout(sys.stderr), _fenced(asked.memory_limit):
+        # The bar closes first, since it puts back the standard output that it found.
+        with (
+            contextlib.redirect_stdout(sys.stderr),
+            contextlib.closing(_Bar()) as bar,
+            _fenced(asked.memory_limit),
+        ):
             yield bar.show if sys.stderr.isatty() else None
     except UnsettledError as error:
         if asked.json:
             print(dumps({"status": "unknown", "reason": str(error)}))
         raise
-    finally:
-        bar.close()
 
 
 class _Bar:
