@@ -14,7 +14,7 @@ from grundy.expr import Expression
 from grundy.model.budget import Budget
 from grundy.model.game import Game
 from grundy.model.options import Coordinates
-from grundy.words import roughly, show
+from grundy.words import show
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -76,9 +76,6 @@ class Box:
                 return False
         return all(test(point) for test in self.filters)
 
-    def reserve(self, budget: Budget, cell_bytes: int) -> None:
-        budget.reserve(self.volume * cell_bytes, f"A table of {roughly(self.volume)} positions")
-
 
 @dataclass
 class Census:
@@ -107,7 +104,7 @@ def points(ranges: tuple[range, ...]) -> Iterator[Point]:
 
 def survey(box: Box, label: Callable[[State], int], budget: Budget, keep: bool) -> Census:
     """Label a box point by point. With `keep`, the marks are kept too."""
-    box.reserve(budget, 9 if keep else 1)
+    budget.reserve_table(box.volume, 9 if keep else 1)
     census, marks = Census(), []
     for done, point in enumerate(points(box.ranges)):
         if budget.due:

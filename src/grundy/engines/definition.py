@@ -1,7 +1,7 @@
 """The solver that reads as the definition. Every faster engine is tested against it."""
 
 import itertools
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 
 from grundy.engines.symmetry import check_symmetry
 from grundy.errors import CycleError, GrundyError, RulesError, UnsettledError
@@ -16,6 +16,7 @@ from grundy.words import elided
 BYTES_A_POSITION = 120
 """About the least that a memo takes."""
 _FEW = 5
+_MOST_SHOWN = 12
 
 
 def position_label(play: Play, options: Set[int]) -> int:
@@ -38,9 +39,10 @@ def option_label(game: Game, play: Play, option: Option, labels: Sequence[int]) 
     return max(labels)  # The opponent keeps an N-position if there is one.
 
 
-def cycle_error(game: Game, cycle: Sequence[Coordinates]) -> GrundyError:
+def cycle_error(game: Game, cycle: Iterable[Coordinates]) -> GrundyError:
     """The error for positions that each lead to the next, and the last to the first."""
-    path = elided([game.show(position) for position in (*cycle[:20], cycle[0])], 12, " -> ")
+    shown = [game.show(position) for position in itertools.islice(cycle, _MOST_SHOWN)]
+    path = elided([*shown, shown[0]], _MOST_SHOWN, " -> ")
     if game.loopy:
         return UnsettledError(f"Play can go round the cycle {path}, and draws are not computed.")
     return CycleError(f"The moves of {game!r} form a cycle, so play need not end: {path}")
@@ -124,7 +126,7 @@ class Definition:
             target = game.admit(frame.position, target)
             if (key := self._key(target)) in path:
                 cycle = list(path.values())[list(path).index(key) :]
-                raise cycle_error(game, [frame.position for frame in cycle])
+                raise cycle_error(game, (frame.position for frame in cycle))
             path[key] = _Frame(game, target)
 
     def _next_unlabelled(self, frame: _Frame) -> Coordinates | None:

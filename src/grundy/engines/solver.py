@@ -85,7 +85,7 @@ class Solver:
         """Label every position in a box. With `keep`, the labels are kept."""
         if self._formula:
             return survey(box, self.label, self._budget, keep)
-        box.reserve(self._budget, 1)
+        self._budget.reserve_table(box.volume, 1)
 
         def search() -> Census:
             if self._allowance and box.volume * _SECONDS_A_POSITION > self._allowance:
@@ -93,7 +93,7 @@ class Solver:
             if not box.filters and not any(game.where or game.symmetric for game in box.games):
                 if self._refusal and box.volume * BYTES_A_POSITION > self._budget.room():
                     raise self._refusal
-                box.reserve(self._budget, BYTES_A_POSITION)
+                self._budget.reserve_table(box.volume, BYTES_A_POSITION)
             self._surveying = True
             return survey(box, self._search, self._budget, keep)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import TracebackType
 
 from grundy.errors import InputError, MemoryLimitError, TimeLimitError, UnsettledError
-from grundy.words import byte_size
+from grundy.words import byte_size, roughly
 
 _TICK = 0.01
 _POLL = 0.05
@@ -121,6 +121,9 @@ class Budget:
                 f"{what} needs {byte_size(size)}, which the memory limit of "
                 f"{byte_size(self.memory_limit)} has no room for."
             )
+
+    def reserve_table(self, positions: int, cell_bytes: int) -> None:
+        self.reserve(positions * cell_bytes, f"A table of {roughly(positions)} positions")
 
     def report(self, stage: str, done: int, total: int | None = None) -> None:
         """Note how far the work has come, then `check`."""

@@ -153,7 +153,7 @@ def _copies_by_search(judge: Judge, box: Box, copies: int) -> _Tally:
     if copies <= _MOST_TABLED_COPIES and copies * width <= MAX_RANGES:
         filters = (replace(f, start=i * width) for i in range(copies) for f in box.filters)
         return _starts(judge, Box(box.games * copies, box.ranges * copies, tuple(filters)))
-    box.reserve(judge.budget, BYTES_A_POSITION)
+    judge.budget.reserve_table(box.volume, BYTES_A_POSITION)
     parts = [box.games[0].part(point) for point in points(box.ranges) if box.holds(point)]
     sums = math.comb(len(parts) + copies - 1, copies)
     judge.budget.reserve(sums * BYTES_A_POSITION, f"A search of {roughly(sums)} sums")

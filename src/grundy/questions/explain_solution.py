@@ -10,6 +10,7 @@ from grundy.model.convention import Play
 from grundy.model.game import Game
 from grundy.model.options import Coordinates, Offer
 from grundy.model.position import Position
+from grundy.nimbers import nim_sum
 from grundy.questions.moves import all_choices, distinct, winning_choices
 from grundy.results.columns import aligned
 from grundy.words import cut, elided, figure, plural, show
@@ -142,9 +143,7 @@ def _by_nim_sum(judge: Judge, position: Position, terms: list[_Term], total: int
 def _binary(shown: list[_Term], terms: list[_Term], total: int) -> Iterator[str]:
     named = [(term.name, term.value) for term in shown]
     if others := len(terms) - len(shown):
-        rest = total
-        for term in shown:
-            rest ^= term.value
+        rest = total ^ nim_sum(term.value for term in shown)
         named.append((f"the other {figure(others)}", rest))
     width = max(1, *(value.bit_length() for _, value in named))
     # Of long numbers, show the columns from just above the one that decides.
@@ -164,25 +163,22 @@ def _binary(shown: list[_Term], terms: list[_Term], total: int) -> Iterator[str]
 
 def _by_outcomes(judge: Judge, position: Position, label: int) -> Iterator[str]:
     misere = judge.play is Play.MISERE
-    moves = [(choice, choice.leaves_p(judge)) for choice in all_choices(judge, position)]
+    moves = [(choice, choice.winning_reply(judge)) for choice in all_choices(judge, position)]
     if not moves:
         yield f"There is no move, and whoever cannot move {'wins' if misere else 'loses'}."
         return
     cause = "Under misère play" if misere else "With offers"
     yield f"{cause} there are no nim-values, so each move is followed to the end:"
-    first_win = next((i for i, (_, wins) in enumerate(moves) if wins), 0)
+    first_win = next((i for i, (_, reply) in enumerate(moves) if reply is None), 0)
     rows = [["", ""]] * len(moves)
     for i in {*range(min(len(moves), _MOST_ROWS)), first_win}:
-        choice, wins = moves[i]
-        verdict = "the opponent loses" if wins else "the opponent wins"
-        if isinstance(choice.option, Offer):
-            kept = choice.winning_reply(judge)
-            if kept is None:
-                verdict += ", whichever they keep"
-            else:
-                verdict += (
-                    f" by keeping {cut(choice.part.game.show(choice.option.positions[kept]), 60)}"
-                )
+        choice, reply = moves[i]
+        verdict = "the opponent loses" if reply is None else "the opponent wins"
+        if isinstance(choice.option, Offer) and reply is None:
+            verdict += ", whichever they keep"
+        elif isinstance(choice.option, Offer) and reply is not None:
+            kept = choice.part.game.show(choice.option.positions[reply])
+            verdict += f" by keeping {cut(kept, 60)}"
         rows[i] = [cut(choice.move().text, 100), verdict]
     yield from _shortened(rows, first_win, "move")
     if label:

@@ -31,9 +31,6 @@ class Choice:
             return move
         return replace(move, text=f"In part {self.index + 1}, {part}: {move.text}")
 
-    def leaves_p(self, judge: Judge) -> bool:
-        return self.winning_reply(judge) is None
-
     def winning_reply(self, judge: Judge) -> int | None:
         """Which of what the move leaves is a win for the opponent. Only an offer leaves several."""
         before, after = self.position.parts[: self.index], self.position.parts[self.index + 1 :]
@@ -67,7 +64,7 @@ def winning_choices(judge: Judge, position: Position, label: int) -> Iterator[Ch
     if not label:
         return
     if judge.play is not Play.VALUES:
-        yield from (choice for choice in all_choices(judge, position) if choice.leaves_p(judge))
+        yield from (c for c in all_choices(judge, position) if c.winning_reply(judge) is None)
         return
     for index, part in enumerate(position.parts):
         for component in part.components():

@@ -81,7 +81,7 @@ class Dense:
         assert self._box
         box, kept = self._box, None
         if keep and box.filters:
-            box.reserve(self._budget, 2)
+            self._budget.reserve_table(box.volume, 2)
             kept = np.zeros(box.volume, np.uint8)
         census = self._fill(box.ranges, kept)
         if keep and self._work:
@@ -267,7 +267,7 @@ class Dense:
         cells = path[np.flatnonzero(path == cell)[0] :]
         states = (self._state(work.grid.point(int(cell))) for cell in cells)
         walk = (position for position, _ in itertools.groupby(state[index] for state in states))
-        return cycle_error(self._games[index], list(itertools.islice(walk, 20)))
+        return cycle_error(self._games[index], walk)
 
     def _check_worthwhile(self, work: Workspace) -> None:
         """A position handed back costs several times what it does in a search by definition."""

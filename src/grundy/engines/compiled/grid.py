@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from grundy.engines.box import Point
 from grundy.engines.compiled.program import UnsuitableError
 from grundy.model.budget import Budget
-from grundy.words import roughly
 
 _FARTHEST = 2**62
 MOST_AXES = 32
@@ -23,7 +22,7 @@ class Grid:
     ) -> None:
         self.ranges, self.width = ranges, width
         self.volume = math.prod(span.stop - span.start for span in ranges)
-        budget.reserve(self.volume * width, f"A table of {roughly(self.volume)} positions")
+        budget.reserve_table(self.volume, width)
         if any(max(-span.start, span.stop) > _FARTHEST for span in ranges):
             raise UnsuitableError("a coordinate is beyond 2**62")
         # A wide kernel reads four bytes at a time, also at the last cell.
