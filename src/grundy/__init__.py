@@ -19,10 +19,13 @@ from grundy.model.position import Move, Position
 from grundy.questions.solve import solve
 from grundy.results.count import Count
 from grundy.results.solution import Solution
+from grundy.results.verdict import Verdict
 
 if TYPE_CHECKING:
     from grundy import games
+    from grundy.questions.check import check
     from grundy.questions.count import count
+    from grundy.questions.prove import prove
     from grundy.questions.table import table
     from grundy.results.table import Table
 
@@ -41,17 +44,21 @@ __all__ = [
     "Table",
     "TimeLimitError",
     "UnsettledError",
+    "Verdict",
+    "check",
     "count",
     "game",
     "games",
     "offer",
+    "prove",
     "solve",
     "split",
     "table",
 ]
 
 # Imported on first use: NumPy alone would double the time of a small `solve`.
-_LATER = {"count": "questions.count", "table": "questions.table", "Table": "results.table"}
+_LATER = {name: f"questions.{name}" for name in ("check", "count", "prove", "table")}
+_LATER["Table"] = "results.table"
 
 
 def __getattr__(name: str) -> Any:

@@ -25,12 +25,17 @@ def _flag(help: str, **more: Any) -> dict[str, Any]:
 _OPTIONS = {
     "--moves": _value("K|all", _moves, "how many winning moves to list (default 10)", default=10),
     "--where": _value("EXPR", str, "keep only the positions where this holds"),
-    "--piles": _value("K", integer, "use the one range for K piles, named a, b, c, ..."),
+    "--piles": _value("K", integer, "ask about K piles, named a, b, c, ..."),
     "--sum": _value("EXPR", str, "add this up over the P-positions"),
     "--copies": _value("K", integer, "count ordered K-tuples of positions, played as a sum"),
     "--mod": _value("M", integer, "reduce the figures modulo M"),
     "--list": _flag("give just the P-positions"),
     "--out": _value("FILE", str, "write a .csv, a NumPy .npy, or a .txt (OEIS b-file)"),
+    "--claim": _value("EXPR", str, "decide this law of your own"),
+    "--values": _flag("the law is a formula for the nim-value"),
+    "--certificate": _value("FILE", str, "save the proof as JSON, for `grundy check`"),
+    "--smtlib": _value("FILE", str, "save the proof's linear conditions as SMT-LIB"),
+    "--dot": _value("FILE", str, "save the law's automaton for Graphviz"),
     "--explain": _flag("show the reason for the answer"),
     "--misere": _flag("whoever cannot move wins"),
     "--normal": _flag("whoever cannot move loses, whatever the game says"),
@@ -70,6 +75,20 @@ _COMMANDS = {
         f"--where --piles --sum --copies --mod --explain {_ABOUT_A_GAME}",
         'wythoff 1..30 1..30 --where "m <= n"',
     ),
+    "prove": (
+        "find the law of a game for all sizes, and prove it",
+        "GAME",
+        f"{_GAME}\nThe search stops after 60 s, unless --time-limit says otherwise.",
+        f"--claim --values --where --piles --certificate --smtlib --dot --misere --normal --verbose {_EVERY}",
+        'subtraction:1,4 --claim "n % 5 in (0, 2)"',
+    ),
+    "check": (
+        "verify a saved proof",
+        "CERTIFICATE",
+        "CERTIFICATE is a file from `grundy prove --certificate`. Nothing in it is run.",
+        _EVERY,
+        "proof.json",
+    ),
     "games": (
         "list the built-in games, each with its rules and an example",
         "[GAME]",
@@ -89,7 +108,7 @@ def _overview() -> str:
     commands = "\n".join(f"  {name:6} {entry[0]}" for name, entry in _COMMANDS.items())
     return (
         "usage: grundy COMMAND ...\n\n"
-        "Who wins an impartial game, by which move, and from how many starts.\n\n"
+        "Who wins an impartial game, by which move, from how many starts, and by what law.\n\n"
         f"commands:\n{commands}\n\n"
         "`grundy COMMAND --help` says more. Try: grundy solve nim 3 4 5 --explain\n"
     )
@@ -117,7 +136,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace | str:
     if "--help" in given:
         return parser.format_help()
     if not words and command != "games":
-        parser.error(f"Name a game, as in: grundy {command} {example}")
+        parser.error(f"Name a {usage.split()[0].lower()}, as in: grundy {command} {example}")
     names = [option.partition("=")[0] for option in given if "=" in option]
     if twice := [name for name in names if names.count(name) > 1]:
         joint = " Join the conditions with `and`." if twice[0] == "--where" else ""

@@ -1,4 +1,4 @@
-"""The commands. `table` and `count` import NumPy, which `solve` must not wait for."""
+"""The commands. Most import NumPy, which a small `solve` must not wait for."""
 
 import re
 import shutil
@@ -14,12 +14,16 @@ from grundy.errors import InputError
 from grundy.model.budget import Budget
 from grundy.model.game import Game
 from grundy.model.position import Part
+from grundy.model.storage import require_place, writing
 from grundy.notation import catalogue
 from grundy.notation.names import GameFinder
 from grundy.notation.numbers import parse_ranges
 from grundy.notation.positions import parse_position
 from grundy.questions.solve import solve
 from grundy.results import as_json
+from grundy.words import cut
+
+_CODES = {"proved": 0, "refuted": 1, "rejected": 1, "checked": 3, "unknown": 3}
 
 
 def _loading(asked: Namespace) -> Budget:
@@ -31,17 +35,20 @@ def _shared(asked: Namespace) -> dict[str, Any]:
     """The arguments that every question takes."""
     return {
         "misere": asked.misere if asked.misere or asked.normal else None,
-        "outcome_only": asked.outcome_only,
         "time_limit": asked.time_limit,
         "memory_limit": asked.memory_limit,
-    }
+    } | ({"outcome_only": asked.outcome_only} if "outcome_only" in asked else {})
 
 
-def _box(asked: Namespace) -> tuple[Game, list[range]]:
-    for text in (asked.where, getattr(asked, "sum", None)):
+def _note_powers(*texts: str | None) -> None:
+    for text in texts:
         if power := re.search(r"\w+\^[2-9]\d*", text or ""):
             hint = power[0].replace("^", "**")
             print(f"grundy: Note that {power[0]} is an XOR; a power is {hint}.", file=sys.stderr)
+
+
+def _box(asked: Namespace) -> tuple[Game, list[range]]:
+    _note_powers(asked.where, getattr(asked, "sum", None))
     with _loading(asked):
         return GameFinder().find(asked.words[0]), parse_ranges(asked.words[1:])
 
@@ -124,6 +131,62 @@ def _count(asked: Namespace) -> None:
         _tell_how(result.method, result.notes, [_sample(game, ranges, asked.piles)])
 
 
+def _exports(asked: Namespace) -> dict[str, Path]:
+    """The files to write, by the method of a verdict that gives their text."""
+    given = {name: getattr(asked, name) for name in ("certificate", "smtlib", "dot")}
+    paths = {name: Path(text) for name, text in given.items() if text is not None}
+    for path in paths.values():
+        require_place(path)
+        if path.suffix.lower() == ".py":
+            raise InputError(
+                f"{path} is the name of a Python file. Choose another, such as proof.json."
+            )
+    if len({path.resolve() for path in paths.values()}) < len(paths):
+        raise InputError("Give --certificate, --smtlib and --dot a file each.")
+    return paths
+
+
+def _prove(asked: Namespace) -> int:
+    from grundy.questions.prove import prove
+
+    if len(asked.words) > 1:
+        raise InputError(
+            f"prove takes just a game, not {cut(asked.words[1], 40)}. A law goes in quotes after --claim, "
+            "and --where narrows the positions."
+        )
+    paths = _exports(asked)
+    _note_powers(asked.claim, asked.where)
+    own = {name: getattr(asked, name) for name in ("values", "where", "piles")}
+    with working(asked) as progress:
+        with _loading(asked):
+            game = GameFinder().find(asked.words[0])
+        result = prove(game, asked.claim, **own, progress=progress, **_shared(asked))
+    print(as_json.verdict_json(result) if asked.json else result, flush=True)
+    if asked.verbose:
+        _tell_how(
+            result.method, (), [game.part((1,) * (1 if game.signature.bare else len(result.names)))]
+        )
+    if paths and result.status != "proved":
+        print("grundy: No file was written, since nothing was proved.", file=sys.stderr)
+    for name, path in paths.items() if result.status == "proved" else ():
+        text = getattr(result, name)()
+        with writing(path) as file:
+            file.write(text.encode())
+    return _CODES[result.status]
+
+
+def _check(asked: Namespace) -> int:
+    from grundy.questions.check import check
+
+    if len(asked.words) > 1:
+        raise InputError("check takes one certificate.")
+    with working(asked) as progress:
+        limits = {"time_limit": asked.time_limit, "memory_limit": asked.memory_limit}
+        result = check(asked.words[0], progress=progress, **limits)
+    print(as_json.verdict_json(result) if asked.json else result)
+    return _CODES[result.status]
+
+
 def _games(asked: Namespace) -> None:
     if len(asked.words) > 1:
         raise InputError("games takes one name, or none.")
@@ -140,9 +203,12 @@ def _games(asked: Namespace) -> None:
         print("\n\n".join("\n    ".join(block) for block in blocks))
 
 
-COMMANDS: dict[str, Callable[[Namespace], None]] = {
+COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
     "solve": _solve,
     "table": _table,
     "count": _count,
+    "prove": _prove,
+    "check": _check,
     "games": _games,
 }
+"""Each gives its exit code, unless that is 0."""

@@ -16,11 +16,11 @@ BAD_INPUT, UNSETTLED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 def run(arguments: Sequence[str]) -> int:
     """Run a command line, and return its exit code."""
     try:
-        asked = parse(arguments)
+        asked, code = parse(arguments), None
         if isinstance(asked, str):
             print(asked, end="")
         else:
-            COMMANDS[asked.command](asked)
+            code = COMMANDS[asked.command](asked)
         sys.stdout.flush()
     except UnsettledError as error:
         return _fail(f"Not settled. {error}", UNSETTLED)
@@ -32,7 +32,7 @@ def run(arguments: Sequence[str]) -> int:
         return PIPE_CLOSED
     except OSError as error:
         return _fail(f"Cannot write the answer: {error.strerror}.", BAD_INPUT)
-    return 0
+    return code or 0
 
 
 def _fail(message: str, code: int) -> int:

@@ -1,13 +1,13 @@
 """Labels for sums of any parts. This is all that a question needs from the engines."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from grundy.engines.box import Box, Census, State, survey
 from grundy.engines.solver import Solver
 from grundy.model.budget import Budget
 from grundy.model.coins import CoinGame
 from grundy.model.convention import Play
-from grundy.model.game import Game
+from grundy.model.game import ClosedForm, Game
 from grundy.model.options import Coordinates, Option, targets
 from grundy.model.position import Part
 from grundy.nimbers import nim_sum
@@ -16,19 +16,25 @@ from grundy.nimbers import nim_sum
 class Judge:
     """Answers for one question, remembering what it has worked out."""
 
-    def __init__(self, play: Play, budget: Budget) -> None:
-        self.play, self.budget = play, budget
-        self._solvers: dict[Game | None, Solver] = {}
+    def __init__(
+        self,
+        play: Play,
+        budget: Budget,
+        formula: Callable[[Game, int], ClosedForm | None] = lambda game, _: game.closed_form,
+    ) -> None:
+        """`formula` gives the closed form, if any, for a game with some number of coordinates."""
+        self.play, self.budget, self.formula = play, budget, formula
+        self._solvers: dict[tuple[Game, ClosedForm | None] | None, Solver] = {}
 
-    def _solver(self, games: tuple[Game, ...]) -> Solver:
+    def _solver(self, games: tuple[Game, ...], width: int = 0) -> Solver:
         """One for each game with nim-values; without them, one for the sum that was asked."""
-        key = games[0] if self.play is Play.VALUES else None
+        key = (games[0], self.formula(games[0], width)) if self.play is Play.VALUES else None
         if key not in self._solvers:
-            self._solvers[key] = Solver(games, self.play, self.budget)
+            self._solvers[key] = Solver(games, self.play, self.budget, key and key[1])
         return self._solvers[key]
 
     def value(self, game: Game, position: Coordinates) -> int:
-        return self._solver((game,)).label((position,))
+        return self._solver((game,), len(position)).label((position,))
 
     def option_value(self, game: Game, origin: Coordinates, option: Option) -> int:
         return nim_sum(self.value(game, game.admit(origin, target)) for target in targets(option))
@@ -44,7 +50,7 @@ class Judge:
         """Label every position in a box. With `keep`, the labels are kept."""
         in_parts = len(box.games) > 1 if self.play is Play.VALUES else _rows_of_coins(box)
         if not in_parts:
-            return self._solver(box.games).census(box, keep)
+            return self._solver(box.games, len(box.ranges)).census(box, keep)
 
         def label(state: State) -> int:
             return self.label([g.part(c) for g, c in zip(box.games, state, strict=True)])

@@ -16,7 +16,7 @@ from grundy.engines.sums import SumSearch
 from grundy.errors import MemoryLimitError
 from grundy.model.budget import Budget
 from grundy.model.convention import Play
-from grundy.model.game import Game
+from grundy.model.game import ClosedForm, Game
 
 if TYPE_CHECKING:
     from grundy.engines.compiled.dense import Dense
@@ -39,9 +39,11 @@ class _OvertimeError(Exception):
 class Solver:
     """Labels sums of one position from each game. With nim-values, there is just one game."""
 
-    def __init__(self, games: tuple[Game, ...], play: Play, budget: Budget) -> None:
+    def __init__(
+        self, games: tuple[Game, ...], play: Play, budget: Budget, formula: ClosedForm | None
+    ) -> None:
         self._games, self._play, self._budget = games, play, budget
-        self._formula = games[0].closed_form if play is Play.VALUES else None
+        self._formula = formula
         self._definitions = {game: Definition(game, play, budget, self._pause) for game in games}
         self._sums = SumSearch(play is Play.MISERE, budget, self._pause)
         self._dense: Dense | None = None
@@ -56,7 +58,7 @@ class Solver:
     @property
     def method(self) -> str:
         if self._formula:
-            return f"closed form ({self._formula.name})"
+            return self._formula.proof or f"closed form ({self._formula.name})"
         if self._compiled:
             return "compiled table"
         return "exact search of the sum" if self._searches_sums() else "search by definition"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -103,6 +104,20 @@ class Budget:
     @property
     def memory_limit(self) -> int:
         return int(self._memory_limit or default_memory_limit())
+
+    def seconds_left(self) -> float:
+        if self._time_limit is None:
+            return math.inf
+        return self._time_limit - (time.monotonic() - self._started)
+
+    def portion(self, seconds: float) -> Budget:
+        """A budget for a part of the work, which may run out while this one goes on."""
+        self.check()
+        seconds = max(min(seconds, self.seconds_left()), _TICK)
+        part = Budget(seconds, self._memory_limit, self._progress)
+        self._used()
+        part._baseline, part._report = self._baseline, self._report
+        return part
 
     def _used(self) -> int:
         resident = _resident()

@@ -31,6 +31,8 @@ class ClosedForm:
     """From coordinates to their nim-value."""
     options: Callable[..., Iterable[Option]]
     """From a value and coordinates to the options that have that value."""
+    proof: str | None = None
+    """How it was proved, if it was found for one question and is not declared."""
 
 
 class Game:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from grundy.engines.judge import Judge
 from grundy.model.coins import Row
 from grundy.model.convention import Play
-from grundy.model.game import Game
+from grundy.model.game import ClosedForm, Game
 from grundy.model.options import Coordinates, Offer
 from grundy.model.position import Position
 from grundy.nimbers import nim_sum
@@ -29,6 +29,7 @@ class _Term:
     game: Game
     coordinates: Coordinates
     value: int
+    formula: ClosedForm | None
 
 
 def explain_solution(judge: Judge, position: Position, label: int) -> str:
@@ -39,7 +40,8 @@ def explain_solution(judge: Judge, position: Position, label: int) -> str:
         for component in part.components():
             name = f"the head at {show(component[0])}" if isinstance(part, Row) else str(part)
             value = judge.value(part.game, component)
-            terms.append(_Term(cut(name, 60), index, part.game, component, value))
+            formula = judge.formula(part.game, len(component))
+            terms.append(_Term(cut(name, 60), index, part.game, component, value, formula))
     if not terms:
         return "There is no head, and so no move."
     if len(terms) == 1:
@@ -58,10 +60,12 @@ def _runs(values: set[int]) -> str:
 
 def _options(judge: Judge, position: Position, term: _Term) -> list[tuple[str, int]] | None:
     """Each option with its value, unless a closed form spared us from listing so many."""
+    if term.formula and term.formula.proof:
+        return None
     options = term.game.options(term.coordinates)
     choices = distinct(judge, position, term.index, term.coordinates, options)
-    listed = list(itertools.islice(choices, _MOST_OPTIONS + 1 if term.game.closed_form else None))
-    if term.game.closed_form and len(listed) > _MOST_OPTIONS:
+    listed = list(itertools.islice(choices, _MOST_OPTIONS + 1 if term.formula else None))
+    if term.formula and len(listed) > _MOST_OPTIONS:
         return None
     return [
         (term.game.show_option(c.option), judge.option_value(term.game, c.component, c.option))
@@ -71,8 +75,9 @@ def _options(judge: Judge, position: Position, term: _Term) -> list[tuple[str, i
 
 def _mex(term: _Term, options: list[tuple[str, int]] | None) -> str:
     if options is None:
-        name = term.game.closed_form.name if term.game.closed_form else ""
-        return f"{show(term.value, 40)}, by a closed form ({name})"
+        assert term.formula
+        kind = "a proved law" if term.formula.proof else "a closed form"
+        return f"{show(term.value, 40)}, by {kind} ({term.formula.name})"
     return f"mex{{{_runs({value for _, value in options})}}} = {term.value}"
 
 

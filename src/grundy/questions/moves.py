@@ -1,11 +1,12 @@
 """The moves from a position, and what each leaves."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from grundy.engines.judge import Judge
 from grundy.model.coins import Row
 from grundy.model.convention import Play
+from grundy.model.game import Game
 from grundy.model.options import Coordinates, Option
 from grundy.model.position import Move, Part, Position
 
@@ -39,6 +40,21 @@ class Choice:
         return next(wins, None)
 
 
+@dataclass(frozen=True)
+class Answer:
+    """Who wins by a law for outcomes."""
+
+    label: int
+    choices: Iterator[Choice]
+    """Winning moves."""
+    method: str
+    explain: Callable[[], str]
+    exact: bool = False
+    """Whether the label is the nim-value."""
+    partial: bool = False
+    """Whether there may be other winning moves."""
+
+
 def distinct(
     judge: Judge, position: Position, index: int, component: Coordinates, options: Iterable[Option]
 ) -> Iterator[Choice]:
@@ -69,16 +85,15 @@ def winning_choices(judge: Judge, position: Position, label: int) -> Iterator[Ch
     for index, part in enumerate(position.parts):
         for component in part.components():
             wanted = label ^ judge.value(part.game, component)
-            options = _options_of_value(judge, part, component, wanted)
+            options = options_of_value(judge, part.game, component, wanted)
             yield from distinct(judge, position, index, component, options)
 
 
-def _options_of_value(
-    judge: Judge, part: Part, component: Coordinates, value: int
+def options_of_value(
+    judge: Judge, game: Game, component: Coordinates, value: int
 ) -> Iterator[Option]:
-    game = part.game
-    if game.closed_form:
-        yield from game.closed_form.options(value, *component)
+    if formula := judge.formula(game, len(component)):
+        yield from formula.options(value, *component)
         return
     for option in game.options(component):
         if judge.budget.due:

@@ -5,15 +5,21 @@ from collections.abc import Callable
 from typing import Literal
 
 from grundy.engines.judge import Judge
-from grundy.errors import InputError
+from grundy.errors import InputError, MemoryLimitError
 from grundy.model.budget import Budget, Progress
 from grundy.model.convention import Play, outcome_of, play_of
 from grundy.model.game import Game
 from grundy.model.position import Position
 from grundy.questions.explain_solution import explain_solution
-from grundy.questions.moves import winning_choices
+from grundy.questions.moves import Answer, winning_choices
+from grundy.questions.reach import table_seconds
 from grundy.results.solution import Solution
 from grundy.words import show
+
+_WORTH_A_LAW = 3.0
+"""The seconds that a table must be expected to take before a law is looked for."""
+_PATIENCE = 60.0
+"""The nim-value is left out rather than wait this long for its table."""
 
 
 def solve(
@@ -46,22 +52,62 @@ def solve(
         raise InputError(f"The number of moves is 0 or more, or all, not {show(moves)}.")
     play = play_of((part.game for part in position.parts), misere)
     with Budget(time_limit, memory_limit, progress) as budget:
-        judge = Judge(play, budget)
-        label = judge.label(position.parts)
-        choices = winning_choices(judge, position, label)
+        answer, judge, notes = _by_laws(position, play, budget, outcome_only)
+        try:
+            answer = answer or _by_judge(judge, position)
+        except MemoryLimitError as error:
+            why = f" No law was proved either. {notes[0]}" if notes else ""
+            raise MemoryLimitError(f"{error}{why}") from None
+        label, choices = answer.label, answer.choices
         listed = list(choices if moves == "all" else itertools.islice(choices, min(moves, 2**62)))
-        more = bool(label) and (moves == 0 or next(choices, None) is not None)
-        method = judge.method()
-        if play is Play.VALUES and sum(len(part.components()) for part in position.parts) > 1:
-            method = f"nim-sum of the parts; {method}"
+        more = bool(label) and (moves == 0 or answer.partial or next(choices, None) is not None)
+        wanted = play is Play.VALUES and not outcome_only
         return Solution(
             position,
             outcome_of(label),
-            label if play is Play.VALUES and not outcome_only else None,
+            label if wanted and answer.exact else None,
             tuple(choice.move() for choice in listed),
             more,
             play is Play.MISERE,
-            method,
-            explain_solution(judge, position, label) if explain else None,
+            answer.method or _method(judge, position),
+            answer.explain() if explain else None,
             judge.notes(),
+            wanted and not answer.exact,
+            answer.partial,
         )
+
+
+def _by_judge(judge: Judge, position: Position) -> Answer:
+    label = judge.label(position.parts)
+    choices = winning_choices(judge, position, label)
+    return Answer(label, choices, "", lambda: explain_solution(judge, position, label), exact=True)
+
+
+def _method(judge: Judge, position: Position) -> str:
+    summed = judge.play is Play.VALUES and sum(len(p.components()) for p in position.parts) > 1
+    return "nim-sum of the parts; " * summed + judge.method()
+
+
+def _by_laws(
+    position: Position, play: Play, budget: Budget, outcome_only: bool
+) -> tuple[Answer | None, Judge, list[str]]:
+    """An answer, or else the judge to ask, who may have laws too; and why a law was not proved."""
+    judge = Judge(play, budget)
+    pieces = [(part.game, c) for part in position.parts for c in part.components()]
+    if play is Play.VALUES:
+        needed = {p: table_seconds(play, [p], budget) for p in pieces if not p[0].closed_form}
+    else:
+        needed = dict.fromkeys(pieces, table_seconds(play, pieces, budget))
+    far = [piece for piece, seconds in needed.items() if seconds > _WORTH_A_LAW]
+    if not far:
+        return None, judge, []
+    from grundy.questions.far import LawFinder
+
+    # A search that fails should cost no more than the table that follows it.
+    finder = LawFinder(play, budget, seconds := max(needed.values()))
+    if play is not Play.VALUES:
+        return finder.whole(position), judge, finder.notes
+    found = finder.in_parts(
+        position, far, outcome_only, seconds < min(_PATIENCE, budget.seconds_left())
+    )
+    return (None, found, []) if isinstance(found, Judge) else (found, judge, finder.notes)

@@ -12,6 +12,7 @@ from grundy.model.options import in_order
 from grundy.model.position import Move
 from grundy.results.count import Count
 from grundy.results.solution import Solution
+from grundy.results.verdict import Verdict
 from grundy.words import digits
 
 if TYPE_CHECKING:
@@ -57,6 +58,27 @@ def solution_json(solution: Solution) -> str:
         "method": solution.method,
     }
     return dumps(fields | _present(explanation=solution.explanation))
+
+
+def verdict_json(verdict: Verdict) -> str:
+    fields = {
+        name: getattr(verdict, name) for name in ("status", "law", "counterexample", "method")
+    }
+    return dumps(
+        fields
+        | _present(
+            names=verdict.names or None,
+            where=verdict.where,
+            words=verdict.words,
+            outcome=verdict.outcome,
+            value=verdict.value,
+            winning_move=verdict.winning_move and _move(verdict.winning_move),
+            bound=verdict.bound and [(span[0], span[-1]) for span in verdict.bound],
+            strategy=verdict.strategy or None,
+            conditions=[{"text": says, "by": by} for says, by in verdict.conditions] or None,
+            notes=verdict.notes or None,
+        )
+    )
 
 
 def count_json(count: Count) -> str:

@@ -24,6 +24,9 @@ class Solution:
     explanation: str | None = field(default=None, repr=False)
     notes: tuple[str, ...] = field(default=(), repr=False)
     """What kept the work off the compiled path."""
+    _value_too_far: bool = field(default=False, repr=False)
+    _unsure: bool = field(default=False, repr=False)
+    """Whether `more_moves` is only a possibility."""
 
     def __str__(self) -> str:
         verdict = "The player to move " + ("wins" if self.outcome == "N" else "loses")
@@ -36,9 +39,15 @@ class Solution:
         if others := self.winning_moves[1:]:
             lines += ["Other winning moves:", *(f"  {move}" for move in others)]
         if self.winning_moves and self.more_moves:
-            lines.append("There are more winning moves than are listed.")
+            lines.append(
+                "There are more winning moves than are listed."
+                if not self._unsure
+                else "There may be more winning moves."
+            )
         if self.value is not None:
             lines.append(f"The nim-value is {digits(self.value)}.")
+        elif self._value_too_far:
+            lines.append("The nim-value is beyond the limits; the outcome comes from a proved law.")
         if self.explanation:
             lines += ["", self.explanation]
         return "\n".join(lines)

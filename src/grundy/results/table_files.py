@@ -1,7 +1,6 @@
 """A table as a file: CSV, NumPy's .npy, or an OEIS b-file."""
 
 import itertools
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
@@ -10,6 +9,7 @@ import numpy as np
 
 from grundy.errors import InputError
 from grundy.model.convention import outcome_of
+from grundy.model.storage import require_place, writing
 from grundy.results.marks import PIECE, Marks
 from grundy.words import digits
 
@@ -24,32 +24,17 @@ def format_of(path: Path, ranges: Sequence[range]) -> str:
         )
     if name == "b-file" and sum(span.stop - span.start > 1 for span in ranges) > 1:
         raise InputError("A b-file holds one sequence, so only one coordinate may vary.")
-    try:
-        if path.is_dir() or not path.parent.is_dir():
-            cause = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
-            raise InputError(f"Cannot write {path}: {cause}.")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    require_place(path)
     return name
 
 
 def save(marks: Marks, path: Path, only_p: bool) -> None:
-    """Write the file whole or not at all, so that a failure leaves an older one as it was."""
     name = format_of(path, marks.ranges)
-    target = path.resolve()
-    draft = target.with_name(f".grundy-{os.getpid()}.part")
-    try:
-        try:
-            with draft.open("wb") as file:
-                if name == "npy":
-                    _write_npy(marks, file, only_p)
-                else:
-                    _write_lines(file, (_csv if name == "csv" else _b_file)(marks, only_p))
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    with writing(path) as file:
+        if name == "npy":
+            _write_npy(marks, file, only_p)
+        else:
+            _write_lines(file, (_csv if name == "csv" else _b_file)(marks, only_p))
 
 
 def _write_lines(file: BinaryIO, lines: Iterable[str]) -> None:

@@ -1,7 +1,7 @@
 """Plain integer rules, read from their source into a small typed form."""
 
 from grundy.rules.interpreter import FormError, interpret
-from grundy.rules.read import NotPlainError, read_expression, read_game
+from grundy.rules.read import NotPlainError, read_expression, read_game, read_rules
 from grundy.rules.shape import Shape, flatten, integers, shape_of, unflatten
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "interpret",
     "read_expression",
     "read_game",
+    "read_rules",
     "shape_of",
     "unflatten",
 ]

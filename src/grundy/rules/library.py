@@ -266,6 +266,9 @@ _FUNCTIONS: list[tuple[object, Handler]] = [
 ]
 
 
+BY_NAME: dict[str, object] = {getattr(known, "__name__", ""): known for known, _ in _FUNCTIONS}
+
+
 def function_handler(thing: object) -> Handler | None:
     return next((handler for known, handler in _FUNCTIONS if known is thing), None)
 

@@ -34,17 +34,22 @@ class NotPlainError(Exception):
 
 def read_game(game: Game, shape: Shape) -> Form:
     """The rules of a game, for positions of one shape. Constants are taken as they are now."""
+    return read_rules(game.rules, game.signature.bare, shape)
+
+
+def read_rules(function: Any, bare: bool, shape: Shape) -> Form:
+    """As `read_game`, for a live function or one restored from a snapshot."""
 
     def read(reader: Reader, position: tuple[Value, ...]) -> None:
         flow = reader.flow
-        flow.filename = filename_of(game.rules)
-        rules = source.function_of(game.rules)
+        flow.filename = filename_of(function)
+        rules = source.function_of(function)
         if rules is None:
             raise UnsupportedError("are not a plain function")
         flow.line = rules.node.lineno
 
         def target(value: Value, copies: Expr = ONE) -> Target:
-            if game.signature.bare:
+            if bare:
                 value = Seq((value,))
             items = sequences.ordered(flow, value, "yield as a position").items
             return Target(tuple(_coordinates(flow, items, shape)), copies)

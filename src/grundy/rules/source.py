@@ -29,11 +29,24 @@ from grundy.rules.values import (
 )
 
 _SHORT = 16
+
+
+class KeptSet(frozenset[Any]):
+    """A set that was saved, with its items in the order that they had."""
+
+    def __init__(self, items: list[Any]) -> None:
+        self._items = items
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._items)
+
+
 _SEQUENCES: dict[type, type] = {
     tuple: tuple,
     list: list,
     set: frozenset,
     frozenset: frozenset,
+    KeptSet: frozenset,
     bytes: bytes,
     bytearray: bytes,
 }
@@ -57,10 +70,10 @@ def lift(thing: Any) -> Value:
 
 
 def function_of(thing: Any) -> Function | None:
-    """A function written in Python, with its source. A cache changes nothing but a generator."""
-    if type(thing) is CACHED and not inspect.isgeneratorfunction(thing.__wrapped__):
-        thing = thing.__wrapped__
-    if type(thing) is not FunctionType:
+    """A function written in Python, with its source."""
+    if isinstance(thing, Function):
+        return thing
+    if type(thing := uncached(thing)) is not FunctionType:
         return None
     code = thing.__code__
     node = _definition(code, "".join(linecache.getlines(code.co_filename, thing.__globals__)))
@@ -68,11 +81,20 @@ def function_of(thing: Any) -> Function | None:
         raise UnsupportedError(f"need the source of {thing.__name__}, which cannot be read")
     constants = (constant for inner in code_objects(code) for constant in inner.co_consts)
     sets = tuple(constant for constant in constants if type(constant) is frozenset)
-    names = reversed(code.co_varnames[: code.co_argcount])
-    defaults = dict(zip(names, reversed(thing.__defaults__ or ()), strict=False))
-    defaults |= thing.__kwdefaults__ or {}
     module = Module(code.co_filename, vars(builtins) | environment(thing), sets)
-    return Function(node, module, {name: lift(value) for name, value in defaults.items()})
+    return Function(node, module, {name: lift(value) for name, value in defaults_of(thing).items()})
+
+
+def uncached(thing: Any) -> Any:
+    """A cache changes nothing but a generator."""
+    cached = type(thing) is CACHED and not inspect.isgeneratorfunction(thing.__wrapped__)
+    return thing.__wrapped__ if cached else thing
+
+
+def defaults_of(function: FunctionType) -> dict[str, Any]:
+    names = reversed(function.__code__.co_varnames[: function.__code__.co_argcount])
+    defaults = dict(zip(names, reversed(function.__defaults__ or ()), strict=False))
+    return defaults | (function.__kwdefaults__ or {})
 
 
 def _definition(code: CodeType, text: str) -> ast.FunctionDef | ast.Lambda | None:

@@ -3,9 +3,7 @@
 import contextlib
 import ctypes
 import hashlib
-import os
 import sys
-import tempfile
 import threading
 from concurrent.futures import Future, wait
 from functools import cache
@@ -15,6 +13,7 @@ from typing import Any
 from grundy.engines.compiled.program import Program, UnsuitableError
 from grundy.model.budget import Budget
 from grundy.model.inspection import summary
+from grundy.model.storage import cache_folder, write_cache
 
 _ENTRY = "grundy_kernel"
 _MOST_LOADED = 64
@@ -53,7 +52,7 @@ def load(program: Program, budget: Budget) -> Kernel:
         if "numba" not in sys.modules and budget.room() < _COMPILER_BYTES:
             raise UnsuitableError("the memory limit leaves no room for the compiler")
         machine_code = _compile_patiently(program, budget)
-        _write(path, machine_code)
+        write_cache(path, _seal(path, machine_code) + machine_code)
     if len(_loaded) >= _MOST_LOADED:
         _loaded.clear()
     kernel = _loaded[program.digest] = Kernel(machine_code)
@@ -134,9 +133,7 @@ def _toolchain() -> str:
 
 
 def _folder() -> Path:
-    from platformdirs import user_cache_dir
-
-    return Path(os.environ.get("GRUNDY_CACHE_DIR") or user_cache_dir("grundy")) / "kernels"
+    return cache_folder() / "kernels"
 
 
 def _seal(path: Path, machine_code: bytes) -> bytes:
@@ -151,12 +148,3 @@ def _read(path: Path) -> bytes | None:
         return None
     seal, machine_code = content[:32], content[32:]
     return machine_code if seal == _seal(path, machine_code) else None
-
-
-def _write(path: Path, machine_code: bytes) -> None:
-    with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            draft = Path(scratch, "kernel")
-            draft.write_bytes(_seal(path, machine_code) + machine_code)
-            draft.replace(path)

@@ -1,0 +1,1 @@
+"""Saved proofs, and their checker."""

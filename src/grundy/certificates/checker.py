@@ -1,0 +1,32 @@
+"""Checking a certificate. The rules in it are read, as any rules are, and never run."""
+
+import math
+
+from grundy.certificates.document import Certificate, RejectedError
+from grundy.errors import InputError, RulesError
+from grundy.laws.arena import Arena
+from grundy.laws.proof import Checked, FlawError, verify
+from grundy.logic.prover import Prover
+from grundy.logic.term import BeyondError
+from grundy.model.budget import Budget
+from grundy.words import show
+
+
+def check(
+    certificate: Certificate, budget: Budget, patience: float = math.inf
+) -> tuple[Arena, tuple[Checked, ...]]:
+    """Raises `RejectedError` unless the proof holds."""
+    try:
+        arena = Arena(certificate.subject)
+        prover = Prover(budget, certificate.subject.signed, patience)
+        return arena, verify(arena, certificate.proof, prover, budget)
+    except FlawError as flaw:
+        known = [
+            f"{n} = {show(flaw.model[n])}" for n in certificate.subject.names if n in flaw.model
+        ]
+        place = f"at {', '.join(known)}, " if known else ""
+        raise RejectedError(f"{place}it is false that {flaw.says}") from None
+    except BeyondError as error:
+        raise RejectedError(f"no prover reads {error}") from None
+    except (InputError, RulesError) as error:
+        raise RejectedError(str(error).removesuffix(".")) from None

@@ -1,0 +1,193 @@
+"""A certificate as JSON text. docs/laws.md describes the format."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from grundy.errors import InputError
+from grundy.laws.law import Formula, Law, Learnt, Periodic
+from grundy.laws.proof import Proof
+from grundy.laws.subject import Subject
+from grundy.laws.window import Window
+from grundy.logic.automata.automaton import Automaton
+from grundy.logic.automata.numeration import ZECKENDORF, Numeration
+from grundy.rules import snapshot
+
+FORMAT, VERSION = "grundy certificate", 1
+MALFORMED = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+)
+"""What data of the wrong shape raises."""
+
+
+class RejectedError(Exception):
+    """A certificate is damaged or wrong. The message says how."""
+
+
+@dataclass(frozen=True)
+class Certificate:
+    game: str
+    subject: Subject
+    proof: Proof
+
+
+def digest(data: Any) -> str:
+    """The same however the JSON was laid out."""
+    return hashlib.sha256(
+        json.dumps(data, sort_keys=True, separators=(",", ":")).encode()
+    ).hexdigest()
+
+
+def write(certificate: Certificate) -> str:
+    proof = certificate.proof
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "game": certificate.game,
+        "subject": asdict(certificate.subject),
+        "law": _law_data(proof.law),
+        "ranking": proof.ranking,
+        "window": proof.window and asdict(proof.window),
+        "claim": proof.claim and _law_data(proof.claim),
+        "where": proof.where,
+        "confined": proof.confined,
+    }
+    return json.dumps(content | {"sha256": digest(content)}, indent=1) + "\n"
+
+
+def _law_data(law: Law) -> dict[str, Any]:
+    if isinstance(law, Formula):
+        return {"kind": "formula", "values": law.values, "text": law.text}
+    if isinstance(law, Periodic):
+        shape = {"start": law.start, "period": law.period, "labels": _joined(law.labels)}
+        return {"kind": "periodic", "values": law.values, **shape}
+    automaton = law.automaton
+    return {
+        "kind": "automaton",
+        "base": "zeckendorf" if automaton.numeration.fibonacci else automaton.numeration.base,
+        "accepting": _joined(np.flatnonzero(automaton.accepting)),
+        "transitions": [_joined(row) for row in automaton.table],
+    }
+
+
+def _joined(numbers: Any) -> str:
+    return " ".join(map(str, numbers.tolist()))
+
+
+def read(content: bytes | str) -> Certificate:
+    try:
+        data = json.loads(content)
+    except (ValueError, RecursionError):
+        raise RejectedError(
+            "it is not whole JSON, so it was cut short or is no certificate"
+        ) from None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise RejectedError("it is no certificate of grundy's")
+    if data.pop("sha256", None) != digest(data):
+        raise RejectedError("it was altered after it was written")
+    if data.get("version") != VERSION:
+        raise InputError(
+            f"The certificate has format version {data.get('version')!r}, which needs a newer grundy."
+        )
+    try:
+        return _certificate(data)
+    except MALFORMED as error:
+        cause = error if type(error) is ValueError else "a field is missing or of the wrong kind"
+        raise RejectedError(f"it is malformed: {cause}") from None
+
+
+def _of(kind: type, value: Any, optional: bool = False) -> Any:
+    if type(value) is not kind and not (optional and value is None):
+        raise TypeError
+    return value
+
+
+def _require(holds: object, what: str) -> None:
+    if not holds:
+        raise ValueError(what)
+
+
+def _certificate(data: dict[str, Any]) -> Certificate:
+    subject = _subject(data["subject"])
+    law = _law(data["law"], subject)
+    ranking = tuple(_of(str, rank) for rank in _of(list, data["ranking"]))
+    window = data["window"] and Window(**{k: _of(int, v) for k, v in data["window"].items()})
+    _require(
+        bool(window) == isinstance(law, Periodic) != bool(ranking), "it needs a ranking or a window"
+    )
+    _require(not window or (window.threshold >= 0 and window.modulus > 0), "the window is empty")
+    claim = data["claim"] and _law(data["claim"], subject)
+    if not isinstance(claim, Formula | None):
+        raise TypeError
+    where, confined = _of(str, data["where"], True), _of(bool, data["confined"])
+    return Certificate(
+        _of(str, data["game"]), subject, Proof(law, ranking, window or None, claim, where, confined)
+    )
+
+
+def _subject(data: dict[str, Any]) -> Subject:
+    parameters, names = (
+        tuple(_of(str, n) for n in _of(list, data[k])) for k in ("parameters", "names")
+    )
+    starred, summands = _of(str, data["starred"], True), _of(int, data["summands"])
+    for listed in (parameters, names):
+        _require(len({*listed, starred}) > len(listed), "a name is used twice")
+    _require(
+        all(name.isidentifier() for name in (*parameters, *names, starred or "x")),
+        "a name is no name",
+    )
+    _require(names and summands > 0 and len(names) % summands == 0, "the coordinates do not add up")
+    spec = snapshot.restore(data["rules"])[0].node.args
+    own = tuple(parameter.arg for parameter in (*spec.posonlyargs, *spec.args))
+    agree = own in ((), parameters) and (summands > 1 or names[: len(parameters)] == parameters)
+    _require(agree, "the names are not those in the rules")
+    where, signed, misere = (
+        _of(str, data["where"], True),
+        _of(bool, data["signed"]),
+        _of(bool, data["misere"]),
+    )
+    return Subject(data["rules"], parameters, starred, names, summands, where, signed, misere)
+
+
+def _numbers(text: Any) -> Any:
+    numbers = np.array(_of(str, text).split(), np.int64)
+    _require((numbers >= 0).all(), "a number is negative")
+    return numbers
+
+
+def _law(data: dict[str, Any], subject: Subject) -> Law:
+    if data["kind"] == "formula":
+        return Formula(_of(str, data["text"]), _of(bool, data["values"]))
+    if data["kind"] == "periodic":
+        start, period, labels = (
+            _of(int, data["start"]),
+            _of(int, data["period"]),
+            _numbers(data["labels"]),
+        )
+        _require(
+            start >= 0 and 0 < period <= len(labels) and len(subject.names) == 1,
+            "the period does not fit",
+        )
+        return Periodic(start, labels, period, _of(bool, data["values"]))
+    _require(data["kind"] == "automaton", "the law is of an unknown kind")
+    numeration = ZECKENDORF if data["base"] == "zeckendorf" else Numeration(_of(int, data["base"]))
+    table = np.array([_numbers(row) for row in data["transitions"]])
+    _require(
+        numeration.base > 1 and table.shape[1] == numeration.base ** len(subject.names),
+        "a row is too short or long",
+    )
+    _require(
+        table.max() < len(table) and table[0, 0] == 0, "the automaton is no automaton of numbers"
+    )
+    accepting = np.zeros(len(table), bool)
+    accepting[_numbers(data["accepting"])] = True
+    return Learnt(Automaton(numeration, subject.names, table.astype(np.int32), accepting))

@@ -1,0 +1,1 @@
+"""Guessing the law of a game, and proving it from the rules."""

@@ -1,0 +1,121 @@
+"""A game as formulas: which tuples are positions, and where the moves from each lead."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from grundy.expr import Expression
+from grundy.laws.effects import Clause, Target
+from grundy.laws.execution import clauses_of
+from grundy.laws.subject import Subject
+from grundy.logic.arithmetic import linear, number
+from grundy.logic.formulas import choice, conjunction, disjunction, eq, exists, le, negation
+from grundy.logic.term import BeyondError, Predicate, Term, subterms, variable
+from grundy.rules import NotPlainError, integers, read_expression, read_rules, snapshot
+from grundy.rules.form import Form
+
+
+@dataclass(frozen=True)
+class Reading:
+    """An expression as a term, which is a formula if it was read as a condition."""
+
+    term: Term
+    fails: Term
+    """Where Python would raise an error."""
+
+
+def reading(rules: Form, position: Sequence[Term], condition: bool) -> Reading:
+    clauses = clauses_of(rules, position)
+    fails = disjunction(*(exists(c.variables, c.guard) for c in clauses if c.kind == "failure"))
+    results = [(c, c.targets[0].coordinates[0]) for c in clauses if c.kind != "failure"]
+    if condition:
+        holds = (exists(c.variables, conjunction(c.guard, negation(eq(x, 0)))) for c, x in results)
+        return Reading(disjunction(*holds), fails)
+    term = results[-1][1] if results else number(0)
+    for clause, result in results[:-1]:
+        term = choice(clause.guard, result, term)
+    if not term.free <= frozenset[str]().union(*(x.free for x in position)):
+        raise BeyondError("a loop in a formula for values")
+    return Reading(term, fails)
+
+
+class Arena:
+    """Raises `BeyondError` for rules that cannot be put so."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self.position = tuple(map(variable, subject.names))
+        rules, constants = snapshot.restore(subject.rules)
+        shape, bare = integers(subject.width), len(subject.parameters) == 1 and not subject.starred
+        try:
+            self.form = read_rules(rules, bare, shape)
+            where = subject.where and read_expression(
+                Expression(subject.where), shape, subject.bind_rules, constants, True
+            )
+        except NotPlainError as error:
+            raise BeyondError(f"code in which {error}") from None
+        limits = [] if subject.signed else [le(0, x) for x in self.position]
+        clauses: list[Clause] = []
+        for start in range(0, len(self.position), subject.width):
+            part = self.position[start : start + subject.width]
+            limits += [reading(where, part, True).term] if where else []
+            clauses += (self._placed(c, start) for c in clauses_of(self.form, part))
+        self.moves = [clause for clause in clauses if clause.kind != "failure"]
+        self.failures = [clause for clause in clauses if clause.kind == "failure"]
+        self.domain = conjunction(*limits)
+        self.is_position = Predicate("position", self.position, self.domain)
+
+    def _placed(self, clause: Clause, start: int) -> Clause:
+        """A move in one summand, as a move of the sum."""
+        if clause.kind == "split" and [t.copies.constant for t in clause.targets] == [1]:
+            clause = replace(clause, kind="move")
+        if self.subject.summands == 1:
+            return clause
+        if clause.kind == "split":
+            raise BeyondError("a sum whose number of parts changes")
+        before, after = self.position[:start], self.position[start + self.subject.width :]
+        targets = (Target((*before, *t.coordinates, *after), t.copies) for t in clause.targets)
+        return replace(clause, targets=tuple(targets))
+
+    def confined(self, where: str) -> Arena:
+        """The same moves, on just the positions that meet a condition."""
+        narrower = copy.copy(self)
+        narrower.domain = conjunction(self.domain, self.read(where, True).term)
+        narrower.is_position = Predicate("position", self.position, narrower.domain)
+        return narrower
+
+    def read(self, text: str, condition: bool) -> Reading:
+        """An expression in the coordinates."""
+        try:
+            shape = integers(len(self.position))
+            rules = read_expression(Expression(text), shape, self.subject.bind, {}, condition)
+        except NotPlainError as error:
+            raise BeyondError(f"code in which {error}") from None
+        return reading(rules, self.position, condition)
+
+    def has(self, kind: str) -> bool:
+        return any(clause.kind == kind for clause in self.moves)
+
+    def steps(self) -> Iterator[tuple[Term, Target]]:
+        """Each position that a move names, and the formula for when it does."""
+        for clause in self.moves:
+            for target in clause.targets:
+                yield conjunction(self.domain, clause.guard, le(1, target.copies)), target
+
+    def terms(self) -> list[Term]:
+        return [self.domain, *(t for c in (*self.moves, *self.failures) for t in c.terms())]
+
+    @cached_property
+    def constants(self) -> list[int]:
+        """The sizes of the numbers in the rules, ascending."""
+        found: set[int] = set()
+        for term in subterms(*self.terms()):
+            if term.op == "sum":
+                coefficients, constant = linear(term)
+                found.update(coefficients.values(), [constant])
+            elif term.op in ("lookup", "member"):
+                found.update(term.data)
+        return sorted({abs(number) for number in found})

@@ -1,0 +1,46 @@
+"""A proof for other tools: its linear conditions as SMT-LIB, and its law as a Graphviz automaton."""
+
+from grundy.errors import InputError
+from grundy.laws.arena import Arena
+from grundy.laws.proof import Proof, conditions_of
+from grundy.logic.formulas import TRUE, conjunction, eq
+from grundy.logic.prover import Prover
+from grundy.logic.smtlib import script
+from grundy.logic.term import BeyondError, variable
+from grundy.model.budget import Budget
+
+_DRAWING_SECONDS = 30
+
+
+def smtlib(arena: Arena, proof: Proof) -> str:
+    blocks = [
+        "; Each query asks for a counterexample to one condition, and must be unsat.\n(set-logic ALL)"
+    ]
+    for condition in conditions_of(arena, proof):
+        comment = "; " + " ".join(condition.says.split())
+        try:
+            blocks.append(
+                f"{comment}\n(push 1)\n{script(condition.violation)}\n(check-sat)\n(pop 1)"
+            )
+        except BeyondError as error:
+            blocks.append(f"{comment}\n; Left out: it needs {error}, so automata decided it.")
+    if proof.window:
+        blocks.append("; Left out: that the period fits the first heaps, which was computed.")
+    return "\n\n".join(blocks) + "\n"
+
+
+def dot(arena: Arena, proof: Proof) -> str:
+    """It accepts the P-positions, or each position together with its nim-value."""
+    law = proof.claim or proof.law
+    term = law.read(arena).term
+    name = "value" + "_" * any(n == "value" for n in arena.subject.names)
+    asked = arena.read(proof.where, True).term if proof.where else TRUE
+    formula = conjunction(arena.domain, asked, eq(variable(name), term) if law.values else term)
+    try:
+        with Budget() as budget:
+            automata = Prover(budget, arena.subject.signed).automata(formula)
+            return automata.automaton(formula, _DRAWING_SECONDS).dot()
+    except BeyondError as error:
+        raise InputError(f"This law has no automaton, since that would take {error}.") from None
+    except TimeoutError:
+        raise InputError("The automaton of this law is too large to draw.") from None

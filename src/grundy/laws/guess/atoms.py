@@ -1,0 +1,126 @@
+"""Every simple test of some features, as a row of bits over a few positions."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+
+import numpy as np
+
+from grundy.laws.guess.columns import Array, Column, Points
+from grundy.laws.guess.features import Difference, Feature
+from grundy.laws.guess.periodic import residue_test
+from grundy.logic.python import NOT
+
+Maker = Callable[[bool], Column]
+"""Writes a test, or its opposite. Most tests are never written."""
+
+_FEW_VALUES = 14
+_MOST_MODULUS = 64
+
+
+def bits(flags: Array) -> Array:
+    """The last axis packed into 64-bit words."""
+    packed = np.packbits(flags, axis=-1)
+    padded = np.zeros((*packed.shape[:-1], -(-packed.shape[-1] // 8) * 8), np.uint8)
+    padded[..., : packed.shape[-1]] = packed
+    return padded.view(np.uint64)
+
+
+def _compared(feature: Feature, sign: str, limit: int, wanted: bool) -> Column:
+    if not wanted:
+        sign, limit = ("!=", limit) if sign == "==" else (">=", limit + 1)
+    if not isinstance(feature, Difference):
+        return feature.op(sign, limit)
+    if (sign, limit) in (("<=", -1), (">=", 1)):
+        sign, limit = sign[0], 0
+    return feature.left.op(sign, feature.right + limit)
+
+
+def _residues(feature: Feature, holds: Array, wanted: bool) -> Column:
+    if not isinstance(feature, Difference):
+        return residue_test(feature, holds == wanted)
+    return residue_test(feature.left - feature.right, holds == wanted)
+
+
+def _itself(test: Column, wanted: bool) -> Column:
+    text = f"not ({test.text})"
+    return test if wanted else Column(text, NOT, test.cost + 1, (test,), np.logical_not)
+
+
+@cache
+def _arcs(modulus: int) -> Array:
+    """Sets of residues: the runs round the circle, each or its complement."""
+    residues = np.arange(modulus)
+    sizes = range(1, modulus // 2 + 1) if modulus <= 8 else (1,)
+    runs = [(residues - start) % modulus < size for size in sizes for start in range(modulus)]
+    return np.array(runs + [residues < size for size in range(2, modulus)])
+
+
+class Atoms:
+    """Tests in order of cost. Of those that agree on the positions, only the cheapest is kept."""
+
+    def __init__(
+        self,
+        features: Iterable[Feature],
+        tests: Iterable[Column],
+        moduli: Sequence[int],
+        points: Points,
+        wanted: Array,
+    ) -> None:
+        rows, costs, makers = [], [], []
+        for test in tests:
+            rows.append(bits(points[test][None]))
+            costs.append(test.cost)
+            makers.append(partial(_itself, test))
+        seen = set()
+        for feature in features:
+            if isinstance(feature, Difference):
+                values = points[feature.left] - points[feature.right]
+                cost = feature.left.cost + feature.right.cost
+            else:
+                values, cost = points[feature], feature.cost + 1
+            if (key := (values.tobytes(), cost)) not in seen:
+                seen.add(key)
+                for flags, extra, more in _tests_of(feature, values, moduli, wanted):
+                    rows.append(bits(flags))
+                    costs += (cost + extra).tolist()
+                    makers += more
+        positive = np.vstack(rows)
+        both = np.vstack([positive, ~positive & bits(np.ones(points.count, bool))])
+        prices = np.concatenate([costs, np.add(costs, 0.005)])
+        order = np.argsort(prices, kind="stable")
+        keys = np.ascontiguousarray(both[order]).view(f"V{both.shape[1] * 8}").ravel().tolist()
+        self._kept = order[
+            sorted(dict(zip(keys[::-1], range(len(keys) - 1, -1, -1), strict=True)).values())
+        ]
+        self._makers: list[Maker] = makers  # type: ignore[assignment]
+        self.rows, self.costs = both[self._kept], prices[self._kept]
+
+    def column(self, index: int, wanted: bool = True) -> Column:
+        negated, place = divmod(int(self._kept[index]), len(self._makers))
+        return self._makers[place](wanted != bool(negated))
+
+
+def _tests_of(
+    feature: Feature, values: Array, moduli: Sequence[int], wanted: Array
+) -> Iterator[tuple[Array, Array, list[partial[Column]]]]:
+    distinct = np.unique(values)
+    limits = np.sort(distinct[np.argsort(np.abs(distinct), kind="stable")[:_FEW_VALUES]])
+    paired = isinstance(feature, Difference)
+    ends = [f(values[side]) for side in (wanted, ~wanted) if side.any() for f in (np.max, np.min)]
+    limits = np.unique([*limits, *(end - index % 2 for index, end in enumerate(ends))])
+    prices = 1 + np.minimum(np.abs(limits), 50) / 10 + 2 * paired * (limits != 0)
+    for sign, flags in (("==", values == limits[:, None]), ("<=", values <= limits[:, None])):
+        makers = [partial(_compared, feature, sign, limit) for limit in limits.tolist()]
+        yield flags, prices - 1.9 * (paired and sign == "<=") * (limits == -1), makers
+    for modulus in (m for m in moduli if m < len(distinct)):
+        arcs = _arcs(modulus)
+        prices = 3 + paired + modulus / 10 + (arcs.sum(axis=1) > 1)
+        yield arcs[:, values % modulus], prices, [partial(_residues, feature, arc) for arc in arcs]
+    # Any set of residues, where the positions themselves pick it.
+    for modulus in range(3, min(_MOST_MODULUS, len(distinct) // 2) + 1):
+        rests = values % modulus
+        for side in (wanted, ~wanted):
+            holds = np.bincount(rests[side], minlength=modulus) > 0
+            if 0 < (count := int(holds.sum())) < modulus:
+                price = 3 + paired + modulus / 10 + min(count, modulus - count)
+                yield holds[rests][None], np.array([price]), [partial(_residues, feature, holds)]

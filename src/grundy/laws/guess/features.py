@@ -1,0 +1,198 @@
+"""The terms and tests that laws are made of."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+
+import numpy as np
+
+from grundy.laws.guess.columns import (
+    Array,
+    Column,
+    all_of,
+    any_of,
+    call,
+    constant,
+    distance,
+    largest,
+    root,
+    smallest,
+)
+from grundy.logic.python import AND
+
+_MOST_PAIRED = 6
+
+
+def _total(terms: Sequence[Column]) -> Column:
+    return reduce(Column.__add__, terms)
+
+
+def _pairs(xs: Sequence[Column]) -> list[tuple[Column, Column]]:
+    return list(itertools.combinations(xs, 2)) if len(xs) <= _MOST_PAIRED else []
+
+
+def _subsets(xs: Sequence[Column]) -> Iterator[tuple[Column, ...]]:
+    if len(xs) > _MOST_PAIRED:
+        return iter([tuple(xs), tuple(xs[::2]), tuple(xs[1::2])])
+    return (s for size in range(len(xs), 1, -1) for s in itertools.combinations(xs, size))
+
+
+def _in_order(xs: Sequence[Column]) -> list[Column]:
+    def nth(place: int) -> Column:
+        return call(f"sorted(({{}}))[{place}]", lambda *x: np.sort(x, axis=0)[place], *xs, cost=1)
+
+    return [smallest(*xs), *map(nth, range(1, len(xs) - 1)), largest(*xs)]
+
+
+class Difference:
+    """Two terms, to be compared with each other."""
+
+    def __init__(self, left: Column, right: Column) -> None:
+        self.left, self.right = left, right
+
+
+Feature = Column | Difference
+
+
+def plain(xs: Sequence[Column]) -> Iterator[Feature]:
+    """The terms of most laws."""
+    yield from xs
+    if len(xs) == 1:
+        return
+    ordered = _in_order(xs)
+    yield from (_total(xs), *ordered)
+    for a, b in _pairs(xs):
+        yield from (Difference(a, b), a + b, distance(a, b))
+    if len(xs) > 2:
+        yield from itertools.starmap(Difference, _pairs(ordered))
+        yield call("len({{{}}})", lambda *x: 1 + (np.diff(np.sort(x, 0), axis=0) > 0).sum(0), *xs)
+        for end in (ordered[0], ordered[-1]):
+            text = f"({', '.join(x.text for x in xs)}).count({end.text})"
+            yield Column(text, cost=end.cost + len(xs), parts=(end, *xs), compute=_counter)
+    else:
+        yield Difference(ordered[1], ordered[0])
+
+
+def _counter(wanted: Array, *rows: Array) -> Array:
+    return np.sum([row == wanted for row in rows], axis=0)
+
+
+def linear(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
+    """Weighted sums, quotients and remainders."""
+    few = len(xs) <= 3
+    for x, m in itertools.product(xs, moduli):
+        yield x // m
+    for a, b in _pairs(xs):
+        for p, q in ((a, b), (b, a)):
+            for factor in (2, 3, 4) if few else (2,):
+                yield from (Difference(p, factor * q), p + factor * q)
+            for m in moduli if len(xs) == 2 else ():
+                yield from (smallest(p, q // m), Difference(p, q // m), Difference(p, q % m))
+        for m in moduli if few else moduli[:1]:
+            yield from (Difference(a // m, b // m), Difference(a % m, b % m), a % m + b % m)
+        if len(xs) > 2:
+            yield from (smallest(a, b), largest(a, b))
+        for c in (x for x in xs if x is not a and x is not b):
+            yield Difference(a + b, c)
+            if few:
+                yield from (Difference(distance(a, b), c), a + b + c)
+    if len(xs) > 1:
+        low, high = smallest(*xs), largest(*xs)
+        yield from (Difference(high, 2 * low), Difference(high, 3 * low))
+    if len(xs) == 4:
+        a, b, c, d = xs
+        yield from (Difference(a + b, c + d), Difference(a + c, b + d), Difference(a + d, b + c))
+
+
+def _lowest_bit(x: Column) -> Column:
+    return x & -x
+
+
+def binary(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
+    shifts: list[Callable[[Column], Column]] = [lambda x: x, lambda x: x - 1, lambda x: x + 1]
+    measures: list[Callable[[Column], Column]] = [
+        _lowest_bit,
+        lambda x: _lowest_bit(x).bit_length(),
+        lambda x: _lowest_bit(x).bit_length() - 1,
+        Column.bit_length,
+        Column.bit_count,
+    ]
+    maps = [*shifts, *(lambda x, s=s, m=m: m(s(x)) for s in shifts for m in measures)]
+    for m in moduli:
+        maps += [lambda x, m=m: x % m, lambda x, m=m: x // m, lambda x, m=m: (x - 1) % m]
+    for x in xs:
+        yield from (measure(shift(x)) for shift in shifts for measure in measures)
+        yield from (x & (x - 1), x & (x + 1))
+    for index, each in enumerate(maps):
+        for group in _subsets(xs) if index < 3 or len(xs) < 4 else [tuple(xs)]:
+            first, *rest = map(each, group)
+            yield reduce(Column.__xor__, rest, first)
+            if len(rest) == 1:
+                yield Difference(first, rest[0])
+    for a, b in _pairs(xs) if len(xs) <= 3 else ():
+        yield from (a & b, (a - 1) & (b - 1), Difference(a & b, a), Difference(a & b, b))
+        for low, high in ((smallest(a, b), largest(a, b)), (a, b), (b, a)):
+            above = constant(1).op("<<", low.bit_length())
+            yield from (shift(high) % above for shift in shifts)
+    if 2 < len(xs) <= 4:
+        for group, c in ((xs[:i] + xs[i + 1 :], xs[i]) for i in range(len(xs))):  # type: ignore[operator]
+            yield from (reduce(Column.__xor__, group, shift(c)) for shift in shifts[1:])
+            yield reduce(Column.__xor__, [x + 1 for x in group], c)
+        gaps = [b - a for a, b in itertools.pairwise(xs)]
+        yield from (reduce(Column.__xor__, (xs[0], *gaps)[start::2]) for start in (0, 1))
+
+
+def _golden(x: Column) -> Column:
+    """x times the golden ratio, rounded down."""
+    return (x + root(5 * x * x)) // 2
+
+
+def golden(xs: Sequence[Column]) -> Iterator[Feature]:
+    for a, b in _pairs(xs) if len(xs) <= 3 else ():
+        low, high, gap = smallest(a, b), largest(a, b), distance(a, b)
+        wythoff = (gap + root(5 * (a - b) * (a - b))) // 2
+        yield from (Difference(low, wythoff), Difference(high, _golden(low)))
+        yield from (Difference(a, _golden(b)), Difference(b, _golden(a)))
+        for shift in (-2, -1, 1, 2):
+            yield Difference(low, _golden(gap + shift))
+
+
+def rare(xs: Sequence[Column]) -> Iterator[Feature]:
+    """Terms that no procedure reads, for laws that can only be checked."""
+    for a, b in _pairs(xs) if len(xs) <= 3 else ():
+        yield from (
+            Difference(a + b, (a - b) * (a - b)),
+            Difference(a, b * b),
+            Difference(b, a * a),
+        )
+        for shift in (0, 1):
+            p, q = a + shift, b + shift
+            yield Difference(p.op("<<", q.bit_length()), q.op("<<", p.bit_length()))
+    for x in xs if len(xs) <= 2 else ():
+        yield from (root(x), root(8 * x + 1))
+
+
+def tests(xs: Sequence[Column]) -> Iterator[Column]:
+    """Properties of numbers, where a comparison will not do."""
+
+    def square(x: Column) -> Column:
+        near = root(x)
+        return Column(f"{near.text} ** 2", cost=near.cost + 2, parts=(near,), compute=np.square).op(
+            "==", x
+        )
+
+    for x in xs if len(xs) <= 2 else ():
+        yield any_of(square(5 * x * x + 4), square(5 * x * x - 4))
+        yield from (square(x), square(x + 1), square(8 * x + 1))
+        text = f"{x.text} > 1 and all({x.text} % _ for _ in range(2, isqrt({x.text}) + 1))"
+        yield Column(text, AND, 10, (x,), _prime)
+    for a, b in _pairs(xs) if len(xs) <= 3 else ():
+        yield from (all_of(p.op(">", 0), (q % p).op("==", 0)) for p, q in ((a, b), (b, a)))
+
+
+def _prime(numbers: Array) -> Array:
+    prime = numbers > 1
+    for divisor in range(2, min(math.isqrt(max(int(numbers.max()), 0)), 5000) + 1):
+        prime &= (numbers % divisor > 0) | (numbers == divisor)
+    return prime

@@ -1,0 +1,124 @@
+"""Sequences that end up repeating, and short expressions for them."""
+
+import numpy as np
+
+from grundy.laws.guess.columns import Array, Column, all_of, any_of, constant, item, shortest, when
+from grundy.laws.law import Periodic
+
+_MOST_LISTED = 400
+
+
+def find_period(labels: Array, start: int = 0, values: bool = True) -> Periodic | None:
+    """The period that the end of a sequence keeps for twice its length, and a third of the whole."""
+    if (count := len(labels)) < 4:
+        return None
+    codes = np.unique(labels, return_inverse=True)[1]
+    text = codes.astype(np.uint8 if codes.max() < 256 else np.uint32)
+    data, size, tail = text.tobytes(), text.itemsize, max(count // 3, 2)
+    place = data.rfind(data[-tail * size :], 0, (count - 1) * size)
+    if place < 0 or place % size:
+        return None
+    period = count - tail - place // size
+    misses = np.flatnonzero(labels[period:] != labels[:-period])
+    head = int(misses[-1]) + 1 if len(misses) else 0
+    if count - head < 2 * period:
+        return None
+    return Periodic(start, labels[: head + period], period, values)
+
+
+def residue_test(x: Column, holds: Array) -> Column:
+    """The shortest test that is true where `holds[x % len(holds)]` is."""
+    if holds.all() or not holds.any():
+        return constant(bool(holds[0]))
+    return _set_test(x % len(holds), 0, holds, True)
+
+
+def _set_test(x: Column, start: int, holds: Array, closed: bool) -> Column:
+    """A test of x from `start` on. Unless the range is `closed`, it is false beyond it."""
+    inside, outside = ((np.flatnonzero(h) + start).tolist() for h in (holds, ~holds))
+    if not inside or (closed and not outside):
+        return constant(bool(inside))
+    ways = [x.among(inside), x.among(outside, False) if closed else None]
+    runs = np.split(inside, np.flatnonzero(np.diff(inside) > 1) + 1)
+    if len(runs) < len(inside) and len(runs) < 20:
+        spans, loose = [], [int(n) for run in runs if len(run) < 5 and len(runs) > 1 for n in run]
+        for run in (run for run in runs if len(run) >= 5 or len(runs) == 1):
+            limits = [x.op(">=", int(run[0]))] * (int(run[0]) > start)
+            limits += [x.op("<", int(run[-1]) + 1)] * (
+                not closed or int(run[-1]) < start + len(holds) - 1
+            )
+            spans.append(all_of(*limits))
+        ways.append(any_of(*spans, *([x.among(loose)] if loose else [])))
+    return shortest(*ways) or constant(False)
+
+
+def outcome_formula(x: Column, law: Periodic) -> Column | None:
+    """True where the label is 0. None if that would be very long."""
+    cycle, head, start = law.cycle == 0, law.head == 0, law.start
+    if np.count_nonzero(np.diff(cycle)) > _MOST_LISTED:
+        return None
+    usual = residue_test(x, cycle)
+    expected = cycle[np.arange(start, law.preperiod) % law.period]
+    extra, missing = (np.flatnonzero(h) + start for h in (head & ~expected, ~head & expected))
+    ways = []
+    if len(extra) + len(missing) < _MOST_LISTED:
+        kept = all_of(usual, x.among(missing.tolist(), False)) if len(missing) else usual
+        ways.append(any_of(x.among(extra.tolist()), kept) if len(extra) else kept)
+    if len(head) and np.count_nonzero(np.diff(head)) < _MOST_LISTED:
+        ways.append(
+            any_of(_set_test(x, start, head, False), all_of(x.op(">=", law.preperiod), usual))
+        )
+    if (early := _early(law)) and (before := outcome_formula(x, early)):
+        ways.append(when(x.op("<", law.preperiod), before, usual))
+    return shortest(*ways)
+
+
+def finite_formula(x: Column, start: int, holds: Array) -> Column:
+    """For a coordinate that has no other values than these."""
+    return _set_test(x, start, holds, True)
+
+
+def _early(law: Periodic) -> Periodic | None:
+    """The period that the head has, if it has one of its own."""
+    early = find_period(law.head, law.start, law.values) if len(law.head) > 20 else None
+    return early if early and len(early.labels) < len(law.head) // 2 else None
+
+
+def value_formula(x: Column, law: Periodic) -> Column | None:
+    cycle, head, period = law.cycle.tolist(), law.head.tolist(), law.period
+    if period > _MOST_LISTED:
+        return None
+    usual = constant(cycle[0]) if period == 1 else item(cycle, x % period)
+    for shift in range(period if period > 1 else 0):
+        for size in (s for s in range(1, period) if s < 9):
+            if cycle == [(r + shift) % period // size for r in range(period)]:
+                moved = (x + (shift if 2 * shift <= period else shift - period)) % period
+                usual = moved // size if size > 1 else moved
+    odd = [(n, v) for n, v in enumerate(head, law.start) if v != cycle[n % period]]
+    ways = []
+    if len(odd) < 20:
+        patched = usual
+        for wanted in sorted({v for _, v in odd}, reverse=True):
+            patched = when(x.among(n for n, v in odd if v == wanted), constant(wanted), patched)
+        ways.append(patched)
+    if 1 < len(head) < _MOST_LISTED:
+        ways.append(when(x.op("<", law.preperiod), item(head, x + -law.start), usual))
+    if (early := _early(law)) and (before := value_formula(x, early)):
+        ways.append(when(x.op("<", law.preperiod), before, usual))
+    return shortest(*ways)
+
+
+def spelt_out(name: str, law: Periodic) -> str:
+    """An expression for any period, however long."""
+
+    def at(labels: Array, index: str) -> str:
+        if law.values:
+            return f"{tuple(labels.tolist())}[{index}]"
+        letters = np.where(labels, ord("N"), ord("P")).astype(np.uint8).tobytes().decode()
+        return f'"{letters}"[{index}] == "P"'
+
+    usual = at(law.cycle, f"{name} % {law.period}")
+    if not len(law.head):
+        return usual
+    early = at(law.head, f"{name} - {law.start}" if law.start else name)
+    return f"{early} if {name} < {law.preperiod} else {usual}"

@@ -1,0 +1,129 @@
+"""A formula for the nim-values of a table."""
+
+import itertools
+from collections.abc import Iterator
+from functools import reduce
+
+import numpy as np
+
+from grundy.engines.box import FIRST
+from grundy.laws.guess import features, periodic
+from grundy.laws.guess.columns import Array, Column, Points, constant, item, shortest, when
+from grundy.laws.guess.outcomes import Guesser, few, mismatches
+from grundy.laws.sample import Sample
+
+_MOST_ROWS = 12
+_MOST_CASES = 3
+
+
+def guess_values(guesser: Guesser, sample: Sample, cases: bool = True) -> Column | None:
+    """Without `cases`, only what is quick to find."""
+    if not len(sample.labels):
+        return constant(0)
+    terms = list(_terms(guesser, sample))
+    ways = [_row(sample) if len(sample.names) == 1 else _sum_of_axes(guesser, sample)]
+    ways.append(_piecewise(guesser, sample, terms, np.arange(len(sample.labels)), 1))
+    if best := shortest(*ways):
+        return best
+    if not cases:
+        return None
+    found = _piecewise(guesser, sample, terms, np.arange(len(sample.labels)), _MOST_CASES)
+    return found or _by_rows(guesser, sample)
+
+
+def _row(sample: Sample) -> Column | None:
+    """Periodic values, to which a multiple of the number of periods may be added."""
+    x, start, labels = Column(sample.names[0]), int(sample.points[0, 0]), sample.labels
+    if len(labels) != sample.points[0, -1] - start + 1:
+        return None
+    if law := periodic.find_period(labels, start):
+        return periodic.value_formula(x, law)
+    if steps := periodic.find_period(np.diff(labels), start):
+        period, saltus = steps.period, int(steps.labels[-steps.period :].sum())
+        rise = (saltus // period) * x if saltus % period == 0 else saltus * (x // period)
+        law = periodic.find_period(labels - Points(sample.names, sample.points)[rise], start)
+        rest = law and periodic.value_formula(x, law)
+        return rest and rise + rest
+    return item(labels.tolist(), x + -start) if sample.closed[0] and 1 < len(labels) < 200 else None
+
+
+def _sum_of_axes(guesser: Guesser, sample: Sample) -> Column | None:
+    """The nim-sum of a value for each coordinate, as when the game is a sum."""
+    corner = tuple(sample.points[:, 0] - [span.start for span in sample.ranges])
+    parts = []
+    for axis, name in enumerate(sample.names):
+        marks = sample.marks[(*corner[:axis], slice(None), *corner[axis + 1 :])]
+        if (marks < FIRST).any():
+            return None
+        parts.append(Sample((name,), (sample.ranges[axis],), (sample.closed[axis],), marks))
+    if not np.array_equal(
+        reduce(np.bitwise_xor.outer, [p.labels for p in parts]) + FIRST, sample.marks
+    ):
+        return None
+    formulas = [guess_values(guesser, part, cases=False) for part in parts]
+    kept = [formula for formula in formulas if formula and formula.text != "0"]
+    return None if None in formulas or not kept else reduce(Column.__xor__, kept)
+
+
+def _terms(guesser: Guesser, sample: Sample) -> Iterator[Column]:
+    xs, moduli = [Column(name) for name in sample.names], guesser.moduli(sample)
+    yield constant(0)
+    for feature in itertools.chain(
+        features.plain(xs),
+        features.linear(xs, moduli),
+        features.binary(xs, moduli),
+        features.rare(xs),
+    ):
+        paired = isinstance(feature, features.Difference)
+        for term in (
+            (feature.left - feature.right, feature.right - feature.left) if paired else (feature,)
+        ):  # type: ignore[union-attr]
+            assert isinstance(term, Column)
+            yield from (term, term // 2, (term - 1) // 2, (term + 1) // 2, term % 2, term % 3)
+    for term, modulus in itertools.product(features.plain(xs), moduli):
+        if isinstance(term, Column):
+            yield from ((term + -shift) % modulus for shift in range(min(modulus, 4)))
+
+
+def _piecewise(
+    guesser: Guesser, sample: Sample, terms: list[Column], places: Array, cases: int
+) -> Column | None:
+    """The term that is right most often, and other cases for where it is not."""
+    points, labels = sample.points[:, places], sample.labels[places]
+    chosen = few(points, labels == 0)
+    seen, scored = Points(sample.names, points[:, chosen]), []
+    for term in terms:
+        gaps = labels[chosen] - seen[term]
+        for offset in {0, int(gaps[-1]), int(gaps[len(gaps) // 2])}:
+            scored.append(
+                (-int(np.count_nonzero(gaps == offset)), term.cost + 2 * bool(offset), offset, term)
+            )
+    scored.sort(key=lambda entry: entry[:2])
+    for _, _, offset, term in scored[:8]:
+        best = constant(offset) if term.text == "0" else term + offset
+        if not len(mismatches(best, sample.names, points, labels)):
+            return best
+    if cases == 1:
+        return None
+    _, _, offset, term = scored[0]
+    best = constant(offset) if term.text == "0" else term + offset
+    wrong = Points(sample.names, points)[best] != labels
+    if (rest := _piecewise(guesser, sample, terms, places[wrong], cases - 1)) is None:
+        return None
+    matters = wrong | (Points(sample.names, points)[rest] != labels)
+    test = guesser.test(sample, points[:, matters], wrong[matters], 30)
+    return test and when(test, rest, best)
+
+
+def _by_rows(guesser: Guesser, sample: Sample) -> Column | None:
+    narrow = [
+        i for i, span in enumerate(sample.ranges) if sample.closed[i] and len(span) <= _MOST_ROWS
+    ]
+    if not narrow or len(sample.names) == 1:
+        return None
+    result, x = None, Column(sample.names[narrow[0]])
+    for coordinate in reversed(sample.ranges[narrow[0]]):
+        if (law := guess_values(guesser, sample.row(narrow[0], coordinate))) is None:
+            return None
+        result = when(x.op("==", coordinate), law, result) if result else law
+    return result

@@ -1,0 +1,69 @@
+"""The laws worth trying on the evidence of a table, the best first."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from grundy.expr.syntax import MAX_LENGTH
+from grundy.laws.guess import periodic
+from grundy.laws.guess.columns import Column
+from grundy.laws.guess.learning import learn
+from grundy.laws.guess.outcomes import Guesser, mismatches
+from grundy.laws.guess.values import guess_values
+from grundy.laws.law import Formula, Learnt, Periodic
+from grundy.laws.sample import Sample
+from grundy.logic.automata.numeration import BINARY, ZECKENDORF, Numeration
+
+_LARGEST_BASE = 10
+
+
+@dataclass(frozen=True)
+class Guess:
+    column: Column
+    values: bool
+
+    @property
+    def law(self) -> Formula:
+        return Formula(self.column.text, self.values)
+
+    def fits(self, sample: Sample) -> bool:
+        wanted = sample.labels if self.values else sample.labels == 0
+        return not len(mismatches(self.column, sample.names, sample.points, wanted))
+
+
+class Guesses:
+    def __init__(self, hints: Sequence[int], pause: Callable[[], None]) -> None:
+        self._hints, self._pause = hints, pause
+        self._guesser = Guesser(hints, pause)
+
+    def formula(self, sample: Sample, values: bool, has_values: bool) -> Guess | None:
+        if values:
+            found = guess_values(self._guesser, sample)
+        else:
+            found = self._guesser.outcomes(sample)
+            if has_values and len(sample.names) > 1 and (not found or found.cost > 30):
+                value = guess_values(self._guesser, sample, cases=False)
+                if value and (not found or value.cost + 2 < found.cost):
+                    found = value.op("==", 0)
+        return Guess(found, values) if found and len(found.text) <= MAX_LENGTH else None
+
+    def period(self, sample: Sample, values: bool) -> Periodic | None:
+        if len(sample.names) > 1 or not len(sample.labels):
+            return None
+        labels = sample.labels if values else np.minimum(sample.labels, 1)
+        return periodic.find_period(labels, int(sample.points[0, 0]), values)
+
+    def automata(self, sample: Sample, needed: Numeration | None) -> Iterator[Learnt]:
+        """`needed` is the numeration that the rules call for, if any."""
+        bases = [3, *(n for n in self._hints if 3 < n <= _LARGEST_BASE and n not in (4, 8, 9))]
+        numerations = [needed] if needed else [BINARY, ZECKENDORF, *map(Numeration, bases)]
+        found = filter(None, (learn(sample, numeration, self._pause) for numeration in numerations))
+        return map(Learnt, sorted(found, key=lambda automaton: automaton.size)[:2])
+
+
+def formula_of(name: str, law: Periodic) -> Formula | None:
+    """A periodic law as a formula, if it has one of a length that can be read."""
+    write = periodic.value_formula if law.values else periodic.outcome_formula
+    found = write(Column(name), law)
+    return Formula(found.text, law.values) if found and len(found.text) <= MAX_LENGTH else None

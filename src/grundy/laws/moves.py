@@ -1,0 +1,88 @@
+"""Playing by a law, from positions with far too many moves to list."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from grundy.errors import MemoryLimitError
+from grundy.laws.arena import Arena
+from grundy.laws.conditions import Outcomes, option_value
+from grundy.laws.effects import Clause
+from grundy.laws.law import Law, Periodic
+from grundy.logic.arithmetic import number, operation
+from grundy.logic.formulas import choice, conjunction, eq, le, substitute
+from grundy.logic.prover import Prover
+from grundy.logic.term import BeyondError, Predicate, Term, fresh, value
+from grundy.model.options import Offer, Option, Split, targets
+from grundy.words import roughly
+
+_MOST_COPIES = 10**6
+
+
+def label_by(arena: Arena, law: Law, position: Sequence[int], prover: Prover | None = None) -> int:
+    if isinstance(law, Periodic):
+        return law.label(position[0])
+    term = law.read(arena).term
+    try:
+        found = value(term, dict(zip(arena.subject.names, position, strict=True)))
+    except BeyondError:  # A loop in a claim.
+        if prover is None:
+            raise
+        here = substitute(term, dict(zip(arena.position, map(number, position), strict=True)))
+        found = prover.find(here) is not None
+    return int(found) if law.values else int(not found)
+
+
+def options_meeting(
+    arena: Arena,
+    prover: Prover,
+    position: Sequence[int],
+    meets: Callable[[Clause], Term],
+    given: dict[str, int],
+) -> Iterator[Option]:
+    fixed = dict(zip(arena.subject.names, position, strict=True)) | given
+    for clause in arena.moves:
+        terms = [
+            term
+            for t in clause.targets
+            for term in (
+                operation("max", t.copies, 0),
+                *(choice(le(1, t.copies), x, 0) for x in t.coordinates),
+            )
+        ]
+        for found in prover.values(
+            conjunction(arena.domain, clause.guard, meets(clause)), terms, fixed
+        ):
+            named: list[tuple[int, ...]] = []
+            for start in range(0, len(found), step := len(position) + 1):
+                copies, *coordinates = found[start : start + step]
+                if copies > _MOST_COPIES:
+                    raise MemoryLimitError(
+                        f"A winning move leaves {roughly(copies)} parts. Try --moves 0."
+                    )
+                named += [tuple(coordinates)] * copies
+            yield (
+                named[0]
+                if clause.kind == "move"
+                else (Split if clause.kind == "split" else Offer)(tuple(named))
+            )
+
+
+def options_labelled(
+    arena: Arena, prover: Prover, law: Law, position: Sequence[int], label: int
+) -> Iterator[Option]:
+    """The options with a nim-value; or, by a law for outcomes, those that are surely P-positions."""
+    if isinstance(law, Periodic):
+        every = options_meeting(arena, prover, position, lambda _: conjunction(), {})
+        nothing = int(arena.subject.misere)
+        return (o for o in every if next((law.label(t[0]) for t in targets(o)), nothing) == label)
+    term = law.read(arena).term
+    if law.values:
+        wanted = fresh("wanted")
+        return options_meeting(
+            arena,
+            prover,
+            position,
+            lambda c: eq(option_value(arena, term, c), wanted),
+            {wanted.name: label},
+        )
+    outcomes = Outcomes(arena, Predicate("losing", arena.position, term))
+    return options_meeting(arena, prover, position, lambda clause: outcomes.of(clause)[0], {})

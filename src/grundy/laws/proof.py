@@ -1,0 +1,76 @@
+"""A proof, and its verification. Whatever is called proved has passed `verify`."""
+
+from dataclasses import dataclass
+
+from grundy.laws import conditions, window
+from grundy.laws.arena import Arena
+from grundy.laws.conditions import Condition
+from grundy.laws.law import Formula, Law, Periodic
+from grundy.laws.window import Window
+from grundy.logic.prover import Prover
+from grundy.logic.term import Model
+from grundy.model.budget import Budget
+from grundy.words import figure
+
+
+@dataclass(frozen=True)
+class Proof:
+    law: Law
+    """What the induction proves."""
+    ranking: tuple[str, ...] = ()
+    window: Window | None = None
+    """A periodic law has this in place of a ranking."""
+    claim: Formula | None = None
+    """What follows from the law, on the positions that meet `where`."""
+    where: str | None = None
+    confined: bool = False
+    """Whether moves keep `where` true, so that the induction is on those positions alone."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    says: str
+    by: str
+
+
+class FlawError(Exception):
+    """A condition of a proof fails."""
+
+    def __init__(self, says: str, model: Model, condition: Condition | None = None) -> None:
+        super().__init__(says)
+        self.says, self.model, self.condition = says, model, condition
+
+
+def conditions_of(arena: Arena, proof: Proof) -> list[Condition]:
+    """All that the decision procedures must show."""
+    if proof.confined and proof.where:
+        arena = arena.confined(proof.where)
+    found = list(conditions.rules_hold(arena))
+    if proof.window and isinstance(proof.law, Periodic):
+        if window.likely_window(arena) is None or (proof.law.values and arena.subject.misere):
+            raise FlawError("the game is played on one heap, by taking from it", {})
+        found += window.takes_repeat(arena, proof.window, proof.law.start)
+    else:
+        found.append(conditions.play_ends(arena, proof.ranking))
+        found += conditions.law_holds(arena, proof.law)
+    if proof.claim:
+        found.append(conditions.follows(arena, proof.law, proof.claim, proof.where))
+    return found
+
+
+def check(condition: Condition, prover: Prover) -> Checked:
+    if (model := prover.find(condition.violation)) is not None:
+        raise FlawError(condition.says, model, condition)
+    return Checked(condition.says, prover.used)
+
+
+def verify(arena: Arena, proof: Proof, prover: Prover, budget: Budget) -> tuple[Checked, ...]:
+    """Raises `FlawError` if the proof is wrong, and other errors if that cannot be decided."""
+    checked = [check(condition, prover) for condition in conditions_of(arena, proof)]
+    if proof.window and isinstance(law := proof.law, Periodic):
+        last = figure(window.reach(law, proof.window) - 1)
+        says = f"the period is right for each heap up to {last}, after which the steps repeat"
+        if (heap := window.first_fault(arena, law, proof.window, budget)) is not None:
+            raise FlawError(says, {arena.subject.names[0]: heap})
+        checked.insert(len(checked) - bool(proof.claim), Checked(says, "a repeating window"))
+    return tuple(checked)

@@ -1,0 +1,182 @@
+"""Tables of growing size, from which laws are guessed and on which they are tried."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grundy.engines.box import FIRST, Box, Point, Term
+from grundy.engines.judge import Judge
+from grundy.errors import InputError
+from grundy.expr import Expression
+from grundy.laws.arena import reading
+from grundy.logic.arithmetic import linear
+from grundy.logic.term import BeyondError, Bounds, variable
+from grundy.model.budget import Budget
+from grundy.model.convention import Play
+from grundy.model.game import Game
+from grundy.rules import NotPlainError, integers, read_expression
+
+_FIRST_VOLUME = 1000
+_FIRST_SIDE = 128
+_GROWTH = 4
+_MOST_VOLUME = 20_000_000
+_FARTHEST = 2**40
+"""Guesses are tried in 64 bits."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The labels of all the positions in a box."""
+
+    names: tuple[str, ...]
+    ranges: tuple[range, ...]
+    closed: tuple[bool, ...]
+    """For each axis, whether no position lies beyond the box on it."""
+    marks: NDArray[Any]
+
+    @cached_property
+    def points(self) -> NDArray[np.int64]:
+        """A row for each axis, and a column for each position, in lexicographic order."""
+        starts = np.array([[span.start] for span in self.ranges])
+        return np.array(np.nonzero(self.marks >= FIRST)) + starts
+
+    @cached_property
+    def labels(self) -> NDArray[np.int64]:
+        return self.marks[self.marks >= FIRST].astype(np.int64) - FIRST
+
+    def ascending(self) -> Iterator[tuple[Point, int]]:
+        """Each position and its label, by the sum of the coordinates' sizes, then in order."""
+        order = np.argsort(np.abs(self.points).sum(axis=0), kind="stable")
+        for start in range(0, len(order), 4096):
+            chunk = order[start : start + 4096]
+            points = map(tuple, self.points[:, chunk].T.tolist())
+            yield from zip(points, self.labels[chunk].tolist(), strict=True)
+
+    def row(self, axis: int, coordinate: int) -> "Sample":
+        """The positions with this coordinate, without it."""
+        others = [i for i in range(len(self.names)) if i != axis]
+        return Sample(
+            tuple(self.names[i] for i in others),
+            tuple(self.ranges[i] for i in others),
+            tuple(self.closed[i] for i in others),
+            self.marks.take(coordinate - self.ranges[axis].start, axis),
+        )
+
+
+class Sampler:
+    """Tables of a game's positions, or of sums of several. No closed form is used."""
+
+    def __init__(
+        self,
+        game: Game,
+        summands: int,
+        names: tuple[str, ...],
+        play: Play,
+        where: Term | None = None,
+    ) -> None:
+        self._games, self._names, self._play = (game,) * summands, names, play
+        self._filters = (where,) if where else ()
+        width = len(names) // summands
+        limits: list[tuple[int, dict[int, int], int]] = []
+        for start in range(0, len(names), width):
+            limits += _limits(game.where, width, game.signature.bind, game.constants, start)
+        if where:
+            limits += _limits(where.expression, len(names), where.bind, {}, 0)
+        self.bounds = _bounds([(None if game.signed else 0, None)] * len(names), limits)
+
+    def _ranges(self, side: int) -> tuple[range, ...]:
+        def span(low: int | None, high: int | None) -> range:
+            start = -(side // 2) if high is None else min(-(side // 2), high + 1 - side)
+            start = start if low is None else max(start, low)
+            stop = start + side if high is None else min(start + side, high + 1)
+            return range(start, max(stop, start + 1))
+
+        return tuple(span(*ends) for ends in self.bounds)
+
+    def boxes(self) -> Iterator[tuple[range, ...]]:
+        """Each about four times the last, until one holds the whole game or is too large."""
+        side, volume = 1, _FIRST_VOLUME
+        while volume < _MOST_VOLUME:
+            step = 1 << 24
+            side, longest = side + 1, max(_FIRST_SIDE, side * _GROWTH)
+            while step := step // 2:
+                if side + step <= longest and _volume(self._ranges(side + step)) <= volume:
+                    side += step
+            yield (ranges := self._ranges(side))
+            if all(self._closed(ranges)):
+                return
+            volume = _volume(ranges) * _GROWTH
+
+    def below(self, size: int) -> tuple[range, ...]:
+        """A box with all the positions whose coordinates' sizes add up to at most this."""
+        least = [max(low or 0, -(high or 0), 0) for low, high in self.bounds]
+        ends = [size - sum(least) + own for own in least]
+        return tuple(
+            range(
+                -end if low is None else max(low, -end),
+                1 + (end if high is None else min(high, end)),
+            )
+            for (low, high), end in zip(self.bounds, ends, strict=True)
+        )
+
+    def _closed(self, ranges: tuple[range, ...]) -> tuple[bool, ...]:
+        return tuple(
+            low is not None and high is not None and span.start <= low and high < span.stop
+            for span, (low, high) in zip(ranges, self.bounds, strict=True)
+        )
+
+    def table(self, ranges: tuple[range, ...], budget: Budget, size: int | None = None) -> Sample:
+        """With `size`, just the positions whose coordinates' sizes add up to at most that."""
+        if any(max(-span.start, span.stop) > _FARTHEST for span in ranges):
+            raise InputError("Laws are guessed from tables, which must start below 2**40.")
+        filters = self._filters
+        if size is not None:
+            names = tuple(f"x{index}" for index in range(len(ranges)))
+            total = " + ".join(f"abs({name})" for name in names)
+            filters = (Term(Expression(f"{total} <= {size}"), names), *filters)
+        box = Box(self._games, ranges, filters)
+        marks = Judge(self._play, budget, lambda *_: None).census(box, keep=True).marks
+        assert marks is not None
+        return Sample(self._names, ranges, self._closed(ranges), marks)
+
+
+def _volume(ranges: tuple[range, ...]) -> int:
+    return math.prod(map(len, ranges))
+
+
+def _limits(
+    where: Expression | None, width: int, bind: Any, constants: dict[str, Any], start: int
+) -> Iterator[tuple[int, dict[int, int], int]]:
+    """The linear inequalities that a condition demands: a sign, coefficients by axis, a constant."""
+    axes = {variable(f"x{index}"): start + index for index in range(width)}
+    try:
+        rules = where and read_expression(where, integers(width), bind, constants, True)
+        formula = rules and reading(rules, list(axes), True).term
+    except (NotPlainError, BeyondError):
+        return
+    for part in () if not formula else formula.args if formula.op == "and" else (formula,):
+        if part.op in (">=", "==") and axes.keys() >= (found := linear(part.args[0]))[0].keys():
+            for sign in (1, -1) if part.op == "==" else (1,):
+                yield sign, {axes[x]: c for x, c in found[0].items()}, found[1]
+
+
+def _bounds(bounds: list[Bounds], limits: list[tuple[int, dict[int, int], int]]) -> list[Bounds]:
+    for sign, coefficients, constant in limits * len(bounds):
+        for axis, own in coefficients.items():
+            others = [
+                (sign * c, bounds[i][sign * c > 0]) for i, c in coefficients.items() if i != axis
+            ]
+            if all(end is not None for _, end in others):
+                most = sign * constant + sum(c * (end or 0) for c, end in others)
+                low, high = bounds[axis]
+                if sign * own > 0:
+                    low = max(-(most // abs(own)), -math.inf if low is None else low)  # type: ignore[assignment]
+                else:
+                    high = min(most // abs(own), math.inf if high is None else high)  # type: ignore[assignment]
+                bounds[axis] = low, high
+    return bounds

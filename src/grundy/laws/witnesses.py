@@ -1,0 +1,132 @@
+"""Positions that show a claim to be false, or the rules to be faulty."""
+
+import contextlib
+import math
+from collections.abc import Sequence
+
+from grundy.engines.box import Point
+from grundy.errors import InputError, MemoryLimitError, RulesError, TimeLimitError
+from grundy.expr import Expression
+from grundy.laws import conditions
+from grundy.laws.arena import Arena
+from grundy.laws.attempts import Attempts
+from grundy.laws.law import Formula, Law
+from grundy.laws.moves import label_by
+from grundy.laws.question import Counterexample, Question
+from grundy.laws.sample import Sample, Sampler
+from grundy.logic.arithmetic import number
+from grundy.logic.formulas import conjunction, eq, le, negation, substitute
+from grundy.logic.term import fresh
+from grundy.model.budget import Budget
+from grundy.words import cut, show
+
+_MOST_CELLS = 30_000_000
+_TABLE = "a table"
+
+
+def claimed(question: Question, law: Expression, position: Point) -> int:
+    """The label that a law gives a position."""
+    result = question.term(law)(position)
+    if not question.values:
+        return int(not result)
+    if not isinstance(result, int):
+        raise InputError(f"`{cut(law.text)}` is {show(result)}, which is no nim-value.")
+    return result
+
+
+def first_mismatch(
+    question: Question, law: Expression, sample: Sample, budget: Budget
+) -> Counterexample | None:
+    for position, label in sample.ascending():
+        if budget.due:
+            budget.check()
+        if claimed(question, law, position) != (label if question.values else min(label, 1)):
+            return Counterexample(position, label, _TABLE)
+    return None
+
+
+def _within(
+    question: Question, sampler: Sampler, size: int, budget: Budget
+) -> Counterexample | None:
+    """The least counterexample among all positions up to a size."""
+    assert question.claim
+    return first_mismatch(
+        question,
+        question.claim.expression,
+        sampler.table(sampler.below(size), budget, size),
+        budget,
+    )
+
+
+def least_by_table(
+    question: Question, sampler: Sampler, sample: Sample, found: Counterexample, budget: Budget
+) -> Counterexample:
+    """A box may lack a position with a smaller sum than its own least counterexample."""
+    size = sum(map(abs, found.position))
+    pairs = zip(sampler.below(size), sample.ranges, strict=True)
+    if all(held.start <= needed.start and needed.stop <= held.stop for needed, held in pairs):
+        return found
+    return _within(question, sampler, size, budget) or found
+
+
+def from_induction(
+    question: Question, attempts: Attempts, sampler: Sampler, claim: Formula, budget: Budget
+) -> Counterexample | None:
+    """The least counterexample to a claim that is not inductive, if it is near its first flaw."""
+    position, sure = attempts.first_flaw(claim)
+    if position is None:
+        return None
+    position, by = tuple(position), attempts.prover.used
+    label = claimed(question, Expression(claim.text), position)
+    if sure:
+        return Counterexample(
+            position, _mex(attempts, claim, position) if claim.values else 1 - label, by, claim
+        )
+    size = sum(map(abs, position))
+    if math.prod(span.stop - span.start for span in sampler.below(size)) > _MOST_CELLS:
+        return None
+    with (
+        contextlib.suppress(TimeLimitError, MemoryLimitError),
+        budget.portion(budget.seconds_left() / 3) as part,
+    ):
+        return _within(question, sampler, size, part)
+    return None
+
+
+def _mex(attempts: Attempts, claim: Formula, position: Point) -> int:
+    arena, value = attempts.arena, fresh("value")
+    law = claim.read(arena).term
+    reached = conditions.some_move(
+        arena, lambda c: eq(conditions.option_value(arena, law, c), value)
+    )
+    here = substitute(reached, dict(zip(arena.position, map(number, position), strict=True)))
+    model = attempts.prover.least(conjunction(le(0, value), negation(here)), [value])
+    assert model is not None
+    return model[value.name]
+
+
+def from_law(question: Question, attempts: Attempts, law: Law, position: Point) -> Counterexample:
+    """A position where a claim and a proved law disagree."""
+    assert question.claim
+    claimed(question, question.claim.expression, position)  # It may have no value there.
+    return Counterexample(
+        position,
+        label_by(attempts.arena, law, position, attempts.prover),
+        attempts.prover.used,
+        law,
+    )
+
+
+def raise_fault(question: Question, arena: Arena, position: Sequence[int], budget: Budget) -> None:
+    """Raise the error that the rules make at a position, in the words of every other question."""
+    game, width = question.game, arena.subject.width
+    parts = [tuple(position[start : start + width]) for start in range(0, len(position), width)]
+    with contextlib.suppress(TimeLimitError), budget.portion(2) as part:
+        for origin in parts:
+            for option in game.options(origin):
+                part.check()
+                game.admit_option(origin, option)
+    raise RulesError(
+        f"At {game.show(tuple(position))}, the rules of {game!r} raise an error, never finish, or "
+        "make a move that leaves the game."
+    )

@@ -1,0 +1,1 @@
+"""First-order statements about integers, and the procedures that decide them."""

@@ -1,0 +1,1 @@
+"""Büchi's decision procedure: formulas as automata that read their variables' digits in step."""

@@ -1,0 +1,157 @@
+"""Rewriting terms into those that have automata. Variables here are never negative."""
+
+import math
+
+from grundy.logic.arithmetic import (
+    at_least,
+    linear,
+    minus,
+    operation,
+    plus,
+    remainder,
+    times,
+)
+from grundy.logic.automata.numeration import BINARY, ZECKENDORF, Numeration
+from grundy.logic.formulas import by_cases, choice, eq, le, lookup_by_cases
+from grundy.logic.smtlib import describe
+from grundy.logic.term import BeyondError, Term, make, subterms
+
+COUNTS = ("digits", "bit_count")
+_MOST_CASES = 65
+
+
+def numeration_for(*formulas: Term) -> Numeration | None:
+    """The numeration that these formulas need, if they need one."""
+    needed = set()
+    for term in subterms(*formulas):
+        if term.op in ("&", "|", "^", "bit_count"):
+            needed.add(BINARY)
+        elif term.op in ("digits", "above", "power"):
+            needed.add(Numeration(term.data))
+        elif term.op in ("isqrt", "shift", "fibonacci"):
+            needed.add(ZECKENDORF)
+        elif term.op == "holds" and not isinstance(term.data.meaning, Term):
+            needed.add(term.data.meaning.numeration)
+    if len(needed) > 1:
+        raise BeyondError(" together with ".join(sorted(map(str, needed))))
+    return needed.pop() if needed else None
+
+
+def natural(term: Term) -> bool:
+    """Whether a term is plainly never negative."""
+    if term.op == "var" or term.op.startswith("natural") or at_least(term, 0):
+        return True
+    if term.op == "sum":
+        coefficients, constant = linear(term)
+        least = constant + sum(c for arg, c in coefficients.items() if at_least(arg, 1))
+        return least >= 0 and all(c > 0 and natural(arg) for arg, c in coefficients.items())
+    if term.op in ("max", "&"):
+        return any(map(natural, term.args))
+    return term.op in ("min", "|", "^", "//") and all(map(natural, term.args))
+
+
+def _power_of(term: Term, base: int) -> bool:
+    """Whether a term is a power of the base wherever it may be divided by."""
+    coefficients, constant = linear(term)
+    if constant or len(coefficients) != 1:
+        return False
+    ((inner, factor),) = coefficients.items()
+    if inner.op == "//" and _is_power(inner.args[1].constant or 0, base):
+        return factor == 1 and _power_of(inner.args[0], base)
+    whole = (inner.op == "above" and inner.data == base) or (
+        inner.op == "var" and inner.data[1] == base
+    )
+    return whole and _is_power(factor, base)
+
+
+def _is_power(number: int, base: int) -> bool:
+    return number > 0 and base ** round(math.log(number, base)) == number
+
+
+def root_five(term: Term) -> tuple[Term, int] | None:
+    """x and c, if the term is 5 x**2 + c."""
+    coefficients, constant = linear(term)
+    if len(coefficients) == 1:
+        ((square, factor),) = coefficients.items()
+        scale = math.isqrt(abs(factor) // 5)
+        if square.op == "*" and square.args[0] is square.args[1] and factor == 5 * scale**2:
+            return times(scale, operation("abs", square.args[0])), constant
+    return None
+
+
+def lowered(term: Term, numeration: Numeration) -> Term:
+    """An equal term that is nearer to a choice among `natural` operators on natural arguments."""
+
+    def flip(x: Term) -> Term:
+        return minus(-1, x)
+
+    def by_sign(x: Term, otherwise: Term, then: Term) -> Term:
+        return then if natural(x) else choice(le(0, x), then, otherwise)
+
+    def raw(op: str, *args: Term) -> Term:
+        return make(f"natural {op}", args)
+
+    x, y = term.args[0], term.args[-1]
+    match term.op:
+        case "min":
+            return choice(le(x, y), x, y)
+        case "max":
+            return choice(le(x, y), y, x)
+        case "abs":
+            return by_sign(x, minus(0, x), x)
+        case "lookup":
+            return lookup_by_cases(term)
+        case "//" if y.constant:
+            return by_sign(x, flip(raw("//", flip(x), y)), raw("//", x, y))
+        case "%" if _power_of(y, numeration.base) and not numeration.fibonacci:
+            return by_sign(x, plus(y, flip(raw("%", flip(x), y))), raw("%", x, y))
+        case "^":
+            same, other = raw("^", x, y), flip(raw("^", x, flip(y)))
+            if_negative = by_sign(y, raw("^", flip(x), flip(y)), flip(raw("^", flip(x), y)))
+            return by_sign(x, if_negative, by_sign(y, other, same))
+        case "&":
+            only_y, only_x = minus(y, raw("&", flip(x), y)), minus(x, raw("&", x, flip(y)))
+            if_negative = by_sign(y, flip(raw("|", flip(x), flip(y))), only_y)
+            return by_sign(x, if_negative, by_sign(y, only_x, raw("&", x, y)))
+        case "|" if natural(x) and natural(y):
+            return raw("|", x, y)
+        case "|":
+            return flip(make("&", (flip(x), flip(y))))
+        case "above":
+            return raw("above", operation("abs", x))
+        case "shift":
+            return raw("shift", operation("max", x, 0))
+        case "isqrt" if (found := root_five(x)) and not found[1]:
+            # x sqrt(5) = 2x phi - x, and floor(n phi) = shift(n - 1) + 1 for n > 0.
+            root = found[0]
+            shifted = raw("shift", minus(times(2, root), 1))
+            return choice(eq(root, 0), 0, plus(minus(shifted, root), 1))
+    if term.op not in COUNTS and (cases := by_cases(term, _MOST_CASES)):
+        return cases
+    raise BeyondError("a count of digits as a number" if term.op in COUNTS else describe(term))
+
+
+def digit_at(term: Term, numeration: Numeration) -> Term | None:
+    """`(x // p) % base`, for a power p of the base, as a choice by x's remainders."""
+    inner, base = term.args[0], numeration.base
+    if inner.op != "//" or term.args[1].constant != base or numeration.fibonacci:
+        return None
+    x, place = inner.args
+    if place.constant is not None or not _power_of(place, base) or place.op == "//":
+        return None
+    low = remainder(x, times(base, place))
+    return plus(*(choice(le(times(d, place), low), 1, 0) for d in range(1, base)))
+
+
+def without_counts(op: str, coefficients: dict[Term, int], constant: int) -> Term | None:
+    """A comparison of two lengths, as one of the powers above them."""
+    if len(coefficients) != 2 or sorted(coefficients.values()) != [-1, 1] or abs(constant) > 8:
+        return None
+    if any(term.op != "digits" for term in coefficients):
+        return None
+    low, high = sorted(coefficients, key=coefficients.__getitem__)
+    sides = [
+        times(term.data ** max(power, 0), operation("above", term.args[0], data=term.data))
+        for term, power in ((low, -constant), (high, constant))
+    ]
+    return (le if op == ">=" else eq)(*sides)

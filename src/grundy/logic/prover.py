@@ -1,0 +1,126 @@
+"""Asking the decision procedures in turn."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from grundy.errors import UnsettledError
+from grundy.logic.arithmetic import number
+from grundy.logic.automata.decide import Automata
+from grundy.logic.automata.lowering import numeration_for
+from grundy.logic.automata.numeration import BINARY, Numeration
+from grundy.logic.formulas import conjunction, eq, exists, le, negation, substitute
+from grundy.logic.smt import Linear
+from grundy.logic.term import BeyondError, Model, Term, fresh, value, variable
+from grundy.model.budget import Budget
+
+
+class UndecidedError(UnsettledError):
+    """No procedure finished in the time that it was given. That shows nothing."""
+
+
+class _Procedure(Protocol):
+    name: str
+
+    def find(self, formula: Term, seconds: float) -> Model | None: ...
+
+
+class Prover:
+    """Decides formulas. Unless they are `signed`, each must imply that no variable is negative."""
+
+    def __init__(self, budget: Budget, signed: bool, patience: float = math.inf) -> None:
+        self.patience = patience
+        """The most seconds that a procedure gets at one formula."""
+        self.used = ""
+        """The procedure that gave the last answer."""
+        self._budget, self._signed = budget, signed
+        self._linear = Linear(budget)
+        self._refuted: dict[Term, str] = {}
+        self._automata: dict[Numeration, Automata] = {}
+
+    def automata(self, *formulas: Term) -> Automata:
+        if self._signed:
+            raise BeyondError("more than linear arithmetic on signed coordinates")
+        numeration = numeration_for(*formulas) or BINARY
+        if numeration not in self._automata:
+            self._automata[numeration] = Automata(numeration, self._budget)
+        return self._automata[numeration]
+
+    def find(self, formula: Term) -> Model | None:
+        """A model of the formula, or None if it is proved to have none."""
+        if formula in self._refuted:
+            self.used = self._refuted[formula]
+            return None
+        kinds, seconds = ["linear", "automata"], 2.0
+        while True:
+            for kind in list(kinds):
+                try:
+                    procedure: _Procedure = (
+                        self._linear if kind == "linear" else self.automata(formula)
+                    )
+                    limit = min(seconds if len(kinds) > 1 else math.inf, self.patience)
+                    found = procedure.find(formula, limit)
+                except TimeoutError:
+                    self._budget.check()
+                    if len(kinds) == 1:
+                        seconds = math.inf
+                except (BeyondError, RecursionError) as error:
+                    kinds.remove(kind)
+                    if not kinds:
+                        deep = isinstance(error, RecursionError)
+                        raise BeyondError("terms nested too deeply" if deep else error) from None
+                else:
+                    self.used = procedure.name
+                    if found is None:
+                        self._refuted[formula] = procedure.name
+                    return found
+            if seconds >= self.patience:
+                raise UndecidedError("The decision procedures ran out of time or room.")
+            seconds *= 3
+
+    def least(self, formula: Term, objectives: Sequence[Term]) -> Model | None:
+        """The model with the least objectives, in order. Each must be bounded below."""
+        if (best := self.find(formula)) is None:
+            return None
+        for objective in objectives:
+            best = dict.fromkeys(objective.free, 0) | dict(best)
+            high = value(objective, best)
+            low, step = None, 1
+            if high >= 0 and not self._signed:
+                low = -1
+            while low is None or high - low > 1:
+                middle = high - step if low is None else (low + high) // 2 if step > 1 else high - 1
+                step *= 2
+                if (better := self.find(conjunction(formula, le(objective, middle)))) is None:
+                    low = middle
+                else:
+                    best, high = {**best, **better}, value(objective, {**best, **better})
+            formula = conjunction(formula, eq(objective, high))
+        return best
+
+    def values(self, formula: Term, terms: Sequence[Term], fixed: Model) -> Iterator[list[int]]:
+        """The finitely many values of some terms in the models that extend `fixed`.
+
+        Unless formulas are signed, the terms must not be negative there.
+        """
+        results = [fresh("result") for _ in terms]
+        general = conjunction(formula, *map(eq, results, terms))
+        constants = {variable(name): number(known) for name, known in fixed.items()}
+        if self._signed or numeration_for(general) is None:
+            rest = substitute(general, constants)
+            while (model := self.find(rest)) is not None:
+                yield (found := [model[result.name] for result in results])
+                rest = conjunction(rest, negation(conjunction(*map(eq, results, found))))
+            return
+        # One automaton serves every position, and reads this one in time linear in its digits.
+        shown = [term for term in terms if not term.free <= fixed.keys()]
+        results = [fresh("result") for _ in shown]
+        hidden = [variable(name) for name in sorted(formula.free - fixed.keys())]
+        general = exists(hidden, conjunction(formula, *map(eq, results, shown)))
+        try:
+            automaton = self.automata(general).automaton(general, self.patience)
+        except TimeoutError:
+            raise UndecidedError("The automaton of the moves is too large.") from None
+        for model in automaton.completions(fixed):
+            known = {term: model[result.name] for term, result in zip(shown, results, strict=True)}
+            yield [known[term] if term in known else value(term, fixed) for term in terms]

@@ -1,0 +1,108 @@
+"""Terms and formulas as Python, written as a person would."""
+
+from grundy.logic.arithmetic import from_linear, linear
+from grundy.logic.term import BeyondError, Term
+from grundy.words import digits
+
+(
+    CHOICE,
+    OR,
+    AND,
+    NOT,
+    COMPARISON,
+    BIT_OR,
+    BIT_XOR,
+    BIT_AND,
+    SHIFT,
+    SUM,
+    PRODUCT,
+    SIGN,
+    POWER,
+    ATOM,
+) = range(14)
+"""How tightly Python's operators bind."""
+BINDINGS = {
+    "|": BIT_OR,
+    "^": BIT_XOR,
+    "&": BIT_AND,
+    "<<": SHIFT,
+    "+": SUM,
+    "-": SUM,
+    "*": PRODUCT,
+    "//": PRODUCT,
+    "%": PRODUCT,
+}
+
+
+def python(term: Term, binding: int = CHOICE) -> str:
+    """The text, in brackets if it binds less tightly than this."""
+    text, own = _written(term)
+    return text if own >= binding else f"({text})"
+
+
+def _written(term: Term) -> tuple[str, int]:
+    args = term.args
+    match term.op:
+        case "var":
+            return term.name, ATOM
+        case "sum":
+            return _sum(term)
+        case "if":
+            test, then, otherwise = args
+            return f"{python(then, OR)} if {python(test, OR)} else {python(otherwise)}", CHOICE
+        case "and" | "or" if not args:
+            return str(term.op == "and"), ATOM
+        case "and" | "or":
+            return f" {term.op} ".join(python(arg, NOT) for arg in args), OR + (term.op == "and")
+        case ">=" | "==":
+            return _comparison(term.op, args[0]), COMPARISON
+        case "member":
+            return f"{python(args[0], BIT_OR)} in {tuple(sorted(term.data))}", COMPARISON
+        case "not" if args[0].op == "==":
+            return _comparison("!=", args[0].args[0]), COMPARISON
+        case "not" if args[0].op == "member":
+            return python(args[0]).replace(" in (", " not in ("), COMPARISON
+        case "not":
+            return f"not {python(args[0], ATOM)}", NOT
+        case "min" | "max" | "abs" | "isqrt":
+            return f"{term.op}({', '.join(map(python, _spread(term)))})", ATOM
+        case "lookup":
+            return f"{term.data}[{python(args[0])}]", ATOM
+        case "*" | "//" | "%" | "&" | "|" | "^":
+            own = BINDINGS[term.op]
+            return f"{python(args[0], own)} {term.op} {python(args[1], own + 1)}", own
+    raise BeyondError(f"{term.op} has no short form in Python")
+
+
+def _spread(term: Term) -> list[Term]:
+    nested = term.op in ("min", "max")
+    return [x for a in term.args for x in (_spread(a) if nested and a.op == term.op else [a])]
+
+
+def _sum(term: Term) -> tuple[str, int]:
+    coefficients, constant = linear(term)
+    parts = [
+        (c, python(arg, PRODUCT) if abs(c) == 1 else f"{digits(abs(c))} * {python(arg, SIGN)}")
+        for arg, c in coefficients.items()
+    ]
+    parts += [(constant, digits(abs(constant)))] if constant or not parts else []
+    parts.sort(key=lambda part: part[0] < 0)
+    (sign, text), *rest = parts
+    if sign < 0:
+        text = f"-{text}" if text.isidentifier() or text.isdigit() else f"-({text})"
+    if not rest:
+        return text, SIGN if sign < 0 else PRODUCT if coefficients else ATOM
+    return text + "".join(f" {'-' if c < 0 else '+'} {part}" for c, part in rest), SUM
+
+
+def _comparison(sign: str, gap: Term) -> str:
+    coefficients, constant = linear(gap)
+    if sign == ">=" and next(iter(coefficients.values())) < 0:
+        sign, coefficients, constant = "<=", {a: -c for a, c in coefficients.items()}, -constant
+    left = from_linear({arg: c for arg, c in coefficients.items() if c > 0})
+    right = {arg: -c for arg, c in coefficients.items() if c < 0}
+    if right and (sign, constant) in ((">=", -1), ("<=", 1)):
+        sign, constant = sign[0], 0
+    if not right and left.bounds == (0, 1) and sign == "!=" and constant in (0, -1):
+        sign, constant = "==", -1 - constant
+    return f"{python(left, BIT_OR)} {sign} {python(from_linear(right, -constant), BIT_OR)}"

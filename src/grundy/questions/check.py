@@ -1,0 +1,79 @@
+"""Does a saved proof hold?"""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from grundy.certificates import checker, document
+from grundy.certificates.document import Certificate, RejectedError
+from grundy.errors import InputError
+from grundy.model.budget import Budget, Progress
+from grundy.questions import verdicts
+from grundy.results.verdict import Verdict
+from grundy.rules import snapshot
+from grundy.words import byte_size, cut, show
+
+MAX_BYTES = 200_000_000
+
+
+def check(
+    certificate: str | os.PathLike[str],
+    *,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Verdict:
+    """Verify the proof in a certificate file, with no search. Nothing in the file is run.
+
+    The status is `proved`, or `rejected` with the reason in `method`. The other arguments are as
+    for `solve`.
+    """
+    with Budget(time_limit, memory_limit, progress) as budget:
+        try:
+            read = document.read(_content(certificate))
+            budget.report("Checking", 0)
+            arena, checked = checker.check(read, budget)
+        except RejectedError as error:
+            return Verdict("rejected", _printable(f"the certificate fails, since {error}"))
+        return replace(
+            verdicts.proved(arena, read, checked), notes=tuple(map(_printable, _rules(read)))
+        )
+
+
+def _content(certificate: str | os.PathLike[str]) -> bytes:
+    if not isinstance(certificate, str | os.PathLike) or str(certificate).lstrip().startswith("{"):
+        raise InputError(f"check takes the path of a certificate, not {show(certificate, 40)}.")
+    try:
+        with Path(certificate).open("rb") as file:
+            if os.fstat(file.fileno()).st_size <= MAX_BYTES >= len(content := _limited(file)):
+                return content
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"Cannot read {cut(str(certificate))}: {getattr(error, 'strerror', error)}."
+        ) from None
+    raise InputError(
+        f"A certificate has at most {byte_size(MAX_BYTES)}, and {certificate} has more."
+    )
+
+
+def _limited(file: Any) -> bytes:
+    """Enough to tell whether a pipe holds too much."""
+    content = bytearray()
+    while len(content) <= MAX_BYTES and (piece := file.read(1 << 20)):
+        content += piece
+    return bytes(content)
+
+
+def _printable(line: str) -> str:
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
+
+
+def _rules(certificate: Certificate) -> Iterator[str]:
+    """The game as the checker read it, so that a reader can see that it is theirs."""
+    subject = certificate.subject
+    promises = [f"where={subject.where!r}"] * bool(subject.where) + ["signed=True"] * subject.signed
+    summed = f"a sum of {subject.summands} positions of " * (subject.summands > 1)
+    yield f"The certificate is about {summed}{cut(certificate.game, 60)}, with these rules:"
+    yield from (f"    {line}" for line in snapshot.listing(subject.rules, promises))

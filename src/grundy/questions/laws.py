@@ -1,0 +1,54 @@
+"""A law for a game: from the cache if one is there, and otherwise from a search."""
+
+from grundy.certificates import cache
+from grundy.certificates.document import Certificate
+from grundy.errors import MemoryLimitError, TimeLimitError
+from grundy.laws.arena import Arena
+from grundy.laws.question import Findings, Question
+from grundy.laws.search import Search
+from grundy.laws.subject import subject_of
+from grundy.logic.term import BeyondError
+from grundy.model import faults
+from grundy.model.budget import Budget
+from grundy.model.convention import Play
+from grundy.rules import NotPlainError
+
+SEARCH_SECONDS = 60.0
+
+
+def establish(
+    question: Question,
+    budget: Budget,
+    seconds: float,
+    only_proofs: bool = False,
+    glance: bool = False,
+) -> Findings:
+    """Whatever can be found in this time. With `only_proofs`, unprovable rules get no guess."""
+    game, findings = question.game, Findings()
+    faults.require_repeatable(game)
+    general = question.claim is None and question.where is None
+    try:
+        with budget.portion(seconds) as part:
+            try:
+                width = len(question.names) // question.summands
+                subject = subject_of(game, width, question.summands, question.play is Play.MISERE)
+                findings.arena = Arena(subject)
+            except NotPlainError as error:
+                findings.note(f"Only plain integer rules can be proved. {error}")
+            except BeyondError as error:
+                findings.note(f"The rules are beyond the provers: they use {error}.")
+            if (
+                general
+                and findings.arena
+                and (kept := cache.recall(subject, question.values, part))
+            ):
+                (findings.proof, findings.checked), findings.cached = kept, True
+                return findings
+            Search(question, findings, part, glance).run(only_proofs)
+    except TimeLimitError:
+        findings.note(f"The search was stopped after {seconds:g} s.")
+    except MemoryLimitError as error:
+        findings.note(str(error))
+    if general and findings.arena and findings.proof:
+        cache.keep(Certificate(game.name, findings.arena.subject, findings.proof), question.values)
+    return findings

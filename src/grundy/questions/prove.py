@@ -1,0 +1,129 @@
+"""What is the law for all sizes?"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from grundy.certificates.document import Certificate
+from grundy.engines.judge import Judge
+from grundy.errors import InputError
+from grundy.laws.moves import options_labelled
+from grundy.laws.question import Counterexample, Findings, Question
+from grundy.logic.prover import Prover
+from grundy.model.budget import Budget, Progress
+from grundy.model.convention import Play, outcome_of, play_of
+from grundy.model.game import Game
+from grundy.model.position import Move, Position
+from grundy.questions import verdicts
+from grundy.questions.boxes import make_box
+from grundy.questions.far import choice_of
+from grundy.questions.laws import SEARCH_SECONDS, establish
+from grundy.questions.moves import winning_choices
+from grundy.results.verdict import Verdict
+from grundy.words import plural, show
+
+
+def prove(
+    game: Game,
+    claim: str | None = None,
+    *,
+    values: bool = False,
+    where: str | None = None,
+    piles: int | None = None,
+    misere: bool | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Verdict:
+    """Find the law of a game's P-positions and prove it, or decide a claim.
+
+    Args:
+        game: the game.
+        claim: an expression in the coordinates that is said to be true just on the P-positions.
+        values: whether the law, or the claim, is a formula for the nim-value.
+        where: the law is asked only about the positions that meet this expression.
+        piles: how many piles a `*piles` game has, or how many heaps of a one-heap game are summed.
+        time_limit: in seconds, 60 by default. After it, the verdict says what was found by then.
+
+    The other arguments are as for `solve`.
+    """
+    question = _question(game, claim, values, where, piles, misere)
+    Budget(time_limit, memory_limit)  # Refuses a bad limit.
+    with Budget(None, memory_limit, progress) as budget:
+        seconds = time_limit or SEARCH_SECONDS
+        findings = establish(question, budget, seconds)
+        blank = Verdict(
+            "unknown", "none", None, question.names, values, question.play is Play.MISERE
+        )
+        blank = replace(blank, where=question.where and question.where.expression.text)
+        if found := findings.counterexample:
+            return replace(
+                blank,
+                status="refuted",
+                method=f"a counterexample, found by {found.by}",
+                counterexample=found.position,
+                outcome=outcome_of(found.label),
+                value=found.label if values else None,
+                winning_move=_winning_move(question, findings, found, budget),
+            )
+        if findings.arena and findings.proof:
+            certificate = Certificate(game.name, findings.arena.subject, findings.proof)
+            verdict = verdicts.proved(findings.arena, certificate, findings.checked)
+            return replace(
+                verdict, strategy=verdicts.cases_of(findings.arena, findings.proof, budget)
+            )
+    if (fit := findings.fit) is None:
+        return replace(blank, notes=tuple(findings.notes))
+    blank = replace(blank, law=fit.text, words=verdicts.words_for(fit.text, values))
+    if fit.whole:
+        return replace(
+            blank, status="proved", method=f"a table of all {plural(fit.positions, 'position')}"
+        )
+    method = f"a table of {plural(fit.positions, 'position')}"
+    return replace(
+        blank, status="checked", method=method, bound=fit.ranges, notes=tuple(findings.notes)
+    )
+
+
+def _question(
+    game: Game,
+    claim: str | None,
+    values: bool,
+    where: str | None,
+    piles: int | None,
+    misere: bool | None,
+) -> Question:
+    if not isinstance(game, Game):
+        given = "a position" if isinstance(game, Position) else show(game)
+        raise InputError(f"prove takes a game, such as wythoff, not {given}.")
+    signature = game.signature
+    if signature.starred and piles is None:
+        raise InputError(f"Say how many piles {game!r} has, as in --piles 3 (in Python, piles=3).")
+    if str in map(signature.kind, range(len(signature.named) + 1)):
+        raise InputError(f"{game!r} takes text, and laws are about whole numbers.")
+    spans = [1] * (len(signature.named) + bool(signature.starred))
+    box, names = make_box(game, spans, piles, where, claim)
+    play = play_of([game], misere)
+    if values and play is not Play.VALUES:
+        cause = "under misère play" if play is Play.MISERE else "with offers"
+        raise InputError(f"There are no nim-values {cause}. Ask without --values for who wins.")
+    return Question(
+        game, len(box.games), names, play, values, box.summand, next(iter(box.filters), None)
+    )
+
+
+def _winning_move(
+    question: Question, findings: Findings, found: Counterexample, budget: Budget
+) -> Move | None:
+    if not found.label:
+        return None
+    width = len(found.position) // question.summands
+    starts = range(0, len(found.position), width)
+    position = Position(tuple(question.game.part(found.position[i : i + width]) for i in starts))
+    if found.law and findings.arena:
+        prover = Prover(budget, findings.arena.subject.signed)
+        options = options_labelled(findings.arena, prover, found.law, found.position, 0)
+        choices = (choice_of(position, option) for option in options)
+        return next((choice.move() for choice in choices), None)
+    judge = Judge(question.play, budget, lambda *_: None)
+    winning = winning_choices(judge, position, judge.label(position.parts))
+    return next((choice.move() for choice in winning), None)

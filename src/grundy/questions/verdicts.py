@@ -1,0 +1,89 @@
+"""From a verified proof to the verdict that shows it."""
+
+import contextlib
+
+from grundy.certificates.document import Certificate
+from grundy.errors import UnsettledError
+from grundy.expr import Expression
+from grundy.laws.arena import Arena
+from grundy.laws.guess.periodic import spelt_out
+from grundy.laws.law import Formula, Law, Learnt, Periodic
+from grundy.laws.proof import Checked, Proof
+from grundy.laws.strategy import strategy
+from grundy.laws.wording import in_words
+from grundy.logic.automata.lowering import numeration_for
+from grundy.logic.prover import Prover
+from grundy.logic.term import BeyondError
+from grundy.model.budget import Budget
+from grundy.results.verdict import Verdict
+from grundy.words import figure, plural, series
+
+_STRATEGY_SECONDS = 4.0
+
+
+def method_of(proof: Proof, checked: tuple[Checked, ...]) -> str:
+    if isinstance(law := proof.law, Periodic):
+        return f"a repeating window: period {figure(law.period)} from {figure(law.preperiod)}"
+    if isinstance(law, Learnt):
+        return f"induction on an automaton of {plural(law.automaton.size, 'state')} in {law.automaton.numeration}"
+    return f"induction, checked by {series(sorted({step.by for step in checked}))}"
+
+
+def text_of(arena: Arena, law: Law) -> str | None:
+    if isinstance(law, Periodic):
+        return spelt_out(arena.subject.names[0], law)
+    return law.text if isinstance(law, Formula) else None
+
+
+def words_for(text: str | None, values: bool) -> str | None:
+    return in_words(Expression(text).tree) if text and not values and len(text) < 300 else None
+
+
+def cases_of(arena: Arena, proof: Proof, budget: Budget) -> tuple[str, ...]:
+    """How to win. A linear law gets cases, unless they are too many or too slow to find."""
+    whole = [
+        law
+        for law in (proof.claim if proof.confined or not proof.where else None, proof.law)
+        if law
+    ]
+    law = next((law for law in whole if not law.values), None)
+    if law is None:
+        return ("move to a position of nim-value 0; `grundy solve` finds the move at any size",)
+    arena = arena.confined(proof.where) if proof.confined and proof.where else arena
+    with (
+        contextlib.suppress(BeyondError, UnsettledError),
+        budget.portion(_STRATEGY_SECONDS) as part,
+    ):
+        term = law.read(arena).term
+        if numeration_for(term, *arena.terms()) is None:
+            cases = strategy(arena, term, Prover(part, arena.subject.signed, _STRATEGY_SECONDS))
+            if cases is not None:
+                return tuple(cases)
+    leave = "offer only positions" if arena.has("offer") else "move to a position"
+    return (f"{leave} where the law holds; `grundy solve` finds the move at any size",)
+
+
+def proved(arena: Arena, certificate: Certificate, checked: tuple[Checked, ...]) -> Verdict:
+    proof, subject = certificate.proof, certificate.subject
+    stated = proof.claim or proof.law
+    text = text_of(arena, stated)
+    conditions = [(step.says, step.by) for step in checked]
+    if proof.claim and not isinstance(proof.law, Periodic):
+        source = text_of(arena, proof.law) or "the automaton"
+        kind = "nim-value" if proof.law.values else "law"
+        conditions[-1] = (
+            f"{conditions[-1][0]}, from the {kind} of this induction: {source}",
+            conditions[-1][1],
+        )
+    return Verdict(
+        "proved",
+        method_of(proof, checked),
+        text,
+        subject.names,
+        stated.values,
+        subject.misere,
+        proof.where,
+        words_for(text, stated.values),
+        conditions=tuple(conditions),
+        _evidence=(arena, certificate),
+    )

@@ -1,0 +1,143 @@
+"""The answer to `prove` and `check`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from grundy.errors import InputError
+from grundy.model.convention import Outcome
+from grundy.model.position import Move
+from grundy.results.columns import aligned
+from grundy.words import cut, digits, series, show
+
+if TYPE_CHECKING:
+    from grundy.certificates.document import Certificate
+    from grundy.laws.arena import Arena
+
+Status = Literal["proved", "refuted", "checked", "unknown", "rejected"]
+_LONGEST_SHOWN = 1500
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What is known of a game's law."""
+
+    status: Status
+    method: str
+    law: str | None = None
+    """A Python expression that is true just on the P-positions, or with `values` is the nim-value.
+
+    It is None for an automaton, and if there is no law. For a claim, it is the claim unless refuted.
+    """
+    names: tuple[str, ...] = ()
+    """The coordinates."""
+    values: bool = False
+    misere: bool = False
+    where: str | None = None
+    """The law is about the positions that meet this."""
+    words: str | None = None
+    """The law in English, if it has a common form."""
+    counterexample: tuple[int, ...] | None = None
+    outcome: Outcome | None = None
+    """Of the counterexample, as `value` and `winning_move` are."""
+    value: int | None = None
+    winning_move: Move | None = None
+    bound: tuple[range, ...] | None = None
+    """The box on which a `checked` law is right."""
+    strategy: tuple[str, ...] = field(default=(), repr=False)
+    conditions: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """Each condition of the proof, and what decided it."""
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    """Why there is no proof; from `check`, the rules that the proof is about."""
+    _evidence: tuple[Arena, Certificate] | None = field(default=None, repr=False, compare=False)
+
+    def _proof(self, what: str) -> tuple[Arena, Certificate]:
+        if self._evidence is None:
+            cause = (
+                "the proof is the table itself" if self.status == "proved" else "nothing was proved"
+            )
+            raise InputError(f"There is no {what}, since {cause}.")
+        return self._evidence
+
+    def certificate(self) -> str:
+        """The proof as JSON, for `check`."""
+        from grundy.certificates import document
+
+        return document.write(self._proof("certificate")[1])
+
+    def smtlib(self) -> str:
+        """The proof's linear conditions as an SMT-LIB script."""
+        from grundy.laws import exports
+
+        arena, certificate = self._proof("SMT-LIB script")
+        return exports.smtlib(arena, certificate.proof)
+
+    def dot(self) -> str:
+        """The law's automaton in Graphviz's DOT language."""
+        from grundy.laws import exports
+
+        arena, certificate = self._proof("automaton")
+        return exports.dot(arena, certificate.proof)
+
+    def __str__(self) -> str:
+        return "\n".join(self._lines())
+
+    def _lines(self) -> Iterator[str]:
+        if self.status == "refuted":
+            yield from self._refutation()
+        elif self.status == "rejected":
+            yield f"Rejected: {self.method}."
+        elif self.status == "unknown":
+            yield "Unknown. No law was found."
+        else:
+            yield from self._law()
+        if self.strategy:
+            yield from (
+                "",
+                "Strategy, from a position that wins:",
+                *(f"  {s}" for s in self.strategy),
+            )
+        if self.conditions:
+            rows = [[f"{by}:", says] for says, by in self.conditions]
+            yield from ("", "Proof, with what checked each step:")
+            yield from (f"  {line}" for line in aligned(rows, "<<"))
+        if self.notes:
+            yield from ("", *self.notes)
+
+    def _law(self) -> Iterator[str]:
+        if self.bound:
+            box = series(
+                f"{n} in {show(s[0])}..{show(s[-1])}"
+                for n, s in zip(self.names, self.bound, strict=True)
+            )
+            opening = f"Checked for {box}, but not proved."
+        else:
+            opening = "Proved."
+        scope = [f"where {self.where}"] * bool(self.where) + ["under misère play"] * self.misere
+        subject = "the nim-value is" if self.values else "the player to move loses exactly when"
+        sentence = ", ".join([*scope, subject])
+        yield f"{opening} {sentence[0].upper()}{sentence[1:]}"
+        if self.law is None:
+            yield f"    an automaton accepts the digits of {series(self.names)} ({self.method}; --dot draws it)"
+        else:
+            yield f"    {cut(self.law, _LONGEST_SHOWN)}"
+            if len(self.law) > _LONGEST_SHOWN:
+                yield "The middle of the law is left out here; --json has it all."
+        if self.words:
+            yield f"That is, when {self.words}."
+        if self.status == "proved" and not self.conditions:
+            yield f"The proof is by {self.method}."
+
+    def _refutation(self) -> Iterator[str]:
+        pairs = zip(self.names, self.counterexample or (), strict=True)
+        yield f"Refuted. The least counterexample is {', '.join(f'{n} = {digits(x)}' for n, x in pairs)}."
+        if self.values:
+            yield f"The nim-value there is {digits(self.value or 0)}, which is not what the claim gives."
+        elif self.outcome == "P":
+            yield "The claim is false there, but the player to move loses."
+        else:
+            yield "The claim is true there, but the player to move wins."
+        if self.outcome == "N":
+            yield str(self.winning_move or "There is no move left to make.")

@@ -1,0 +1,181 @@
+"""Rules and their constants as JSON data, which the reader takes without running any of it."""
+
+import ast
+import builtins
+import copy
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from types import FunctionType, ModuleType
+from typing import Any
+
+from grundy.model.inspection import code_objects
+from grundy.rules import library, source
+from grundy.rules.values import Function, Module, UnsupportedError
+from grundy.words import cut
+
+Snapshot = dict[str, Any]
+
+_EXACT = 2**53
+"""Tools that rewrite JSON round larger numbers."""
+_DEEPEST = 30
+_BRACKETS = {"tuple": "({})", "list": "[{}]", "set": "{{{}}}"}
+_COLLECTIONS: dict[type, str] = {
+    tuple: "tuple",
+    list: "list",
+    set: "set",
+    frozenset: "set",
+    bytes: "bytes",
+    bytearray: "bytes",
+}
+
+
+def take(rules: Any, constants: Mapping[str, Any]) -> Snapshot:
+    """The rules, which come first among the `functions`, and the `constants` of `where`."""
+    taker = _Taker()
+    taker.data(rules, set())
+    kept = {name: taker.data(constants[name], set()) for name in sorted(constants)}
+    return {"functions": taker.functions, "constants": kept}
+
+
+class _Taker:
+    def __init__(self) -> None:
+        self.functions: list[dict[str, Any]] = []
+        self._places: dict[FunctionType, int] = {}
+
+    def data(self, thing: Any, names: set[str], depth: int = 0) -> Any:
+        """`names` are those in the function that sees the thing: all that it can ask of a module."""
+
+        def each(things: Iterable[Any]) -> list[Any]:
+            return [self.data(item, names, depth + 1) for item in things]
+
+        kind = type(thing)
+        if thing is None or kind is bool or kind is int:
+            return {"int": hex(thing)} if thing and abs(thing) > _EXACT else thing
+        if known := [name for name, function in library.BY_NAME.items() if function is thing]:
+            return {"library": known[0]}
+        if depth < _DEEPEST:
+            if kind in _COLLECTIONS:
+                return {_COLLECTIONS[kind]: each(thing)}
+            if kind is range:
+                return {"range": each([thing.start, thing.stop, thing.step])}
+            if kind is dict:
+                return {"dict": [each(pair) for pair in thing.items()]}
+            if isinstance(thing, ModuleType):
+                used = sorted(names.intersection(vars(thing)))
+                rest = names.difference([thing.__name__])
+                return {"module": {n: self.data(vars(thing)[n], rest, depth + 10) for n in used}}
+            if (place := self._function(source.uncached(thing))) is not None:
+                return {"function": place}
+        return {"unread": kind.__name__}
+
+    def _function(self, thing: Any) -> int | None:
+        if type(thing) is not FunctionType:
+            return None
+        if thing not in self._places:
+            try:
+                function = source.function_of(thing)
+            except UnsupportedError:
+                return None
+            assert function
+            self._places[thing] = len(self.functions)
+            self.functions.append(entry := {"source": _text(function.node).splitlines()})
+            codes = code_objects(thing.__code__)
+            names = {name for code in codes for name in (*code.co_names, *code.co_freevars)}
+            visible, standard = function.module.names, vars(builtins)
+            own = [n for n in sorted(names) if visible.get(n, self) is not standard.get(n, self)]
+            defaults = sorted(source.defaults_of(thing).items())
+            entry |= {
+                "names": {name: self.data(visible[name], names) for name in own},
+                "defaults": {name: self.data(value, names) for name, value in defaults},
+                "sets": sorted((self.data(s, names) for s in function.module.sets), key=str),
+            }
+        return self._places[thing]
+
+
+def _text(node: ast.FunctionDef | ast.Lambda) -> str:
+    if isinstance(node, ast.FunctionDef):
+        node = copy.copy(node)
+        node.decorator_list = []
+    return ast.unparse(node)
+
+
+def restore(snapshot: Snapshot) -> tuple[Function, dict[str, Any]]:
+    """The rules and the constants. Data of another shape raises one of Python's own errors."""
+    functions: list[Function] = []
+
+    def thing(data: Any) -> Any:
+        if data is None or type(data) in (bool, int):
+            return data
+        ((kind, content),) = data.items()
+        match kind:
+            case "int":
+                return int(content, 16)
+            case "library":
+                return library.BY_NAME[content]
+            case "function":
+                return functions[content]
+            case "module":
+                vars(module := ModuleType("module")).update(things(content))
+                return module
+            case "dict":
+                return {thing(key): thing(value) for key, value in content}
+            case "range":
+                return range(*map(thing, content))
+            case "unread":
+                return object()
+        makers: dict[str, Any] = {
+            "tuple": tuple,
+            "list": list,
+            "set": source.KeptSet,
+            "bytes": bytes,
+        }
+        return makers[kind]([*map(thing, content)])
+
+    def things(data: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: thing(value) for name, value in data.items()}
+
+    # Functions may name each other, so all of them exist before any gets its names.
+    spaces: list[tuple[dict[str, Any], dict[str, Any]]] = [({}, {}) for _ in snapshot["functions"]]
+    for entry, (names, defaults) in zip(snapshot["functions"], spaces, strict=True):
+        module = Module(None, names, tuple(map(thing, entry["sets"])))
+        functions.append(Function(_node("\n".join(entry["source"])), module, defaults))
+    for entry, (names, defaults) in zip(snapshot["functions"], spaces, strict=True):
+        names |= vars(builtins) | things(entry["names"])
+        defaults |= {name: source.lift(v) for name, v in things(entry["defaults"]).items()}
+    return functions[0], things(snapshot["constants"])
+
+
+def _node(text: str) -> ast.FunctionDef | ast.Lambda:
+    with warnings.catch_warnings(action="ignore"):
+        match ast.parse(text).body:
+            case [ast.FunctionDef(decorator_list=[]) as node] | [ast.Expr(ast.Lambda() as node)]:
+                return node
+    raise ValueError("the source is not one function")
+
+
+def listing(snapshot: Snapshot, promises: list[str]) -> Iterator[str]:
+    """The source as the reader sees it, with what its names stand for. It must `restore`."""
+
+    def shown(data: Any) -> str:
+        if not isinstance(data, dict):
+            return str(data)
+        ((kind, content),) = data.items()
+        if kind == "function":
+            return f"function {content + 1} of this listing"
+        if kind == "module":
+            return f"a module with {', '.join(f'{n} = {shown(v)}' for n, v in content.items())}"
+        if kind == "dict":
+            return "{" + ", ".join(f"{shown(k)}: {shown(v)}" for k, v in content) + "}"
+        if isinstance(content, list):
+            return _BRACKETS.get(kind, kind + "({})").format(", ".join(map(shown, content)))
+        return f"an unread {content}" if kind == "unread" else str(content)
+
+    def bindings(names: Mapping[str, Any]) -> Iterator[str]:
+        return (f"# {n} is {cut(shown(v))}" for n, v in names.items() if v != {"library": n})
+
+    yield from bindings(snapshot["constants"])
+    for place, entry in enumerate(snapshot["functions"]):
+        yield from bindings(entry["names"] | entry["defaults"])
+        if not place:
+            yield f"@game({', '.join(promises)})" if promises else "@game"
+        yield from ast.unparse(_node("\n".join(entry["source"]))).splitlines()
