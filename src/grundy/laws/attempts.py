@@ -9,9 +9,9 @@ from grundy.laws.law import Formula, Law, Periodic
 from grundy.laws.proof import Checked, FlawError, Proof, check, verify
 from grundy.laws.ranking import find_ranking
 from grundy.logic.arithmetic import operation, plus
-from grundy.logic.formulas import disjunction
+from grundy.logic.formulas import conjunction, disjunction, eq, lt
 from grundy.logic.prover import Prover, UndecidedError
-from grundy.logic.term import BeyondError, Term
+from grundy.logic.term import BeyondError, Term, value
 from grundy.model.budget import Budget
 
 _PATIENCE = 6.0
@@ -24,56 +24,74 @@ class Attempts:
         self._whole, self._where, self._budget = whole, where, budget
         patience = max(_PATIENCE, budget.seconds_left() / 10)
         self.prover = Prover(budget, whole.subject.signed, patience)
-        self.confined = where is not None and self._keeps(whole.confined(where))
+        self.confined = where is not None and self._hold(whole.confined(where))
         self.arena = whole.confined(where) if where and self.confined else whole
         for condition in conditions.rules_hold(self.arena):
             check(condition, self.prover)
         if (ranking := find_ranking(self.arena, self.prover)) is None:
             raise FlawError("play ends", {})
-        self.ranking = ranking
+        self._ranking = ranking
+        likely = window.likely_window(self.arena)
+        least = None if likely is None else self.least(self.arena.domain)
+        fits = likely and least and self._hold(self.arena, likely, least[0])
+        self.window = likely if fits else None
+        self.checked: tuple[Checked, ...] = ()
+        """The conditions of the last proof that was verified."""
 
-    def _keeps(self, arena: Arena) -> bool:
+    def _hold(self, arena: Arena, likely: window.Window | None = None, start: int = 0) -> bool:
+        asked = (
+            window.takes_repeat(arena, likely, start) if likely else conditions.rules_hold(arena)
+        )
         try:
-            return all(self.prover.find(c.violation) is None for c in conditions.rules_hold(arena))
+            return all(self.prover.find(condition.violation) is None for condition in asked)
         except (BeyondError, UndecidedError):
             return False
 
-    def _window(self, law: Periodic) -> window.Window | None:
-        if (likely := window.likely_window(self.arena)) is None:
-            return None
-        try:
-            for condition in window.takes_repeat(self.arena, likely, law.start):
-                check(condition, self.prover)
-        except (FlawError, BeyondError, UndecidedError):
-            return None
-        return likely
-
     def proof_of(self, law: Law) -> Proof | None:
         """What a proof would consist of. A periodic law has one only by a window."""
-        proof = Proof(law, self.ranking, where=self._where, confined=self.confined)
+        proof = Proof(law, self._ranking, where=self._where, confined=self.confined)
         if not isinstance(law, Periodic):
             return proof
-        found = self._window(law)
-        return found and replace(proof, ranking=(), window=found)
+        return self.window and replace(proof, ranking=(), window=self.window)
 
     def verify(self, proof: Proof) -> tuple[Checked, ...]:
-        return verify(self._whole, proof, self.prover, self._budget)
+        self.checked = verify(self._whole, proof, self.prover, self._budget)
+        return self.checked
 
-    def least(self, formula: Term) -> tuple[int, ...] | None:
+    def least(self, formula: Term, first: Sequence[Term] = ()) -> tuple[int, ...] | None:
         """The least position that meets a formula, by the sum of sizes and then in order."""
         position = self.arena.position
         sizes = [operation("abs", x) for x in position] if self._whole.subject.signed else position
-        model = self.prover.least(formula, [plus(*sizes), *position[:-1], position[-1]])
+        model = self.prover.least(formula, [*first, plus(*sizes), *position])
         return None if model is None else tuple(model[x.name] for x in position)
 
-    def first_flaw(self, claim: Formula) -> tuple[Sequence[int] | None, bool]:
-        """Where the induction first fails, and whether that must be the least counterexample.
+    def _flaws(self, law: Formula) -> Term:
+        return disjunction(*(c.violation for c in conditions.law_holds(self.arena, law)))
 
-        It is if each move lowers the sum and each option can be judged: the claim is then right
-        at all the options there.
-        """
-        ways = disjunction(*(c.violation for c in conditions.law_holds(self.arena, claim)))
+    def first_flaw(self, law: Formula) -> tuple[int, ...] | None:
+        """The least position where the induction fails."""
+        return self.least(self._flaws(law))
+
+    def judges(self, law: Formula) -> bool:
+        """Whether a law that is right at a position's options settles that position."""
+        return law.values or not self.arena.has("split")
+
+    def lowers_sum(self) -> bool:
         by_sum = conditions.play_ends(self.arena, [" + ".join(self._whole.subject.names)])
-        judged = claim.values or not self.arena.has("split")
-        sure = judged and not self._whole.subject.signed
-        return self.least(ways), sure and self.prover.find(by_sum.violation) is None
+        return not self._whole.subject.signed and self.prover.find(by_sum.violation) is None
+
+    def lowest_flaw(self, law: Formula) -> tuple[int, ...] | None:
+        """A position where the induction fails, though it fails at none that play can reach."""
+        ranks, flaws = (
+            [self.arena.read(text, False).term for text in self._ranking],
+            self._flaws(law),
+        )
+        if (position := self.least(flaws, [operation("max", rank, 0) for rank in ranks])) is None:
+            return None
+        model = dict(zip(self._whole.subject.names, position, strict=True))
+        lower = disjunction()
+        for rank in reversed(ranks):
+            lower = disjunction(
+                lt(rank, own := value(rank, model)), conjunction(eq(rank, own), lower)
+            )
+        return position if self.prover.find(conjunction(flaws, lower)) is None else None

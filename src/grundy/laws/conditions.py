@@ -190,5 +190,5 @@ def follows(arena: Arena, law: Law, claim: Formula, where: str | None) -> Condit
     else:
         wrong = differ(eq(known, 0) if law.values else known, claimed.term)
     asked = arena.read(where, True).term if where else TRUE
-    says = f"the law follows{f' where {where}' if where else ''}"
+    says = f"the formula follows{f' where {where}' if where else ''}"
     return Condition(says, conjunction(arena.domain, asked, disjunction(claimed.fails, wrong)))

@@ -3,6 +3,7 @@
 from grundy.errors import InputError
 from grundy.laws.arena import Arena
 from grundy.laws.proof import Proof, conditions_of
+from grundy.logic.automata.algebra import TooLargeError
 from grundy.logic.formulas import TRUE, conjunction, eq
 from grundy.logic.prover import Prover
 from grundy.logic.smtlib import script
@@ -42,5 +43,5 @@ def dot(arena: Arena, proof: Proof) -> str:
             return automata.automaton(formula, _DRAWING_SECONDS).dot()
     except BeyondError as error:
         raise InputError(f"This law has no automaton, since that would take {error}.") from None
-    except TimeoutError:
+    except (TimeoutError, TooLargeError):
         raise InputError("The automaton of this law is too large to draw.") from None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from grundy.engines.box import FIRST
 from grundy.expr.syntax import MAX_LENGTH
 from grundy.laws.guess import periodic
 from grundy.laws.guess.columns import Column
@@ -49,10 +50,12 @@ class Guesses:
         return Guess(found, values) if found and len(found.text) <= MAX_LENGTH else None
 
     def period(self, sample: Sample, values: bool) -> Periodic | None:
-        if len(sample.names) > 1 or not len(sample.labels):
+        marks = sample.marks[sample.marks >= FIRST]
+        if len(sample.names) > 1 or not len(marks):
             return None
-        labels = sample.labels if values else np.minimum(sample.labels, 1)
-        return periodic.find_period(labels, int(sample.points[0, 0]), values)
+        start = sample.ranges[0].start + int(np.argmax(sample.marks >= FIRST))
+        labels = marks - FIRST if values else np.minimum(marks - FIRST, 1)
+        return periodic.find_period(labels, start, values)
 
     def automata(self, sample: Sample, needed: Numeration | None) -> Iterator[Learnt]:
         """`needed` is the numeration that the rules call for, if any."""

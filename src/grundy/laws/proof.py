@@ -8,7 +8,7 @@ from grundy.laws.conditions import Condition
 from grundy.laws.law import Formula, Law, Periodic
 from grundy.laws.window import Window
 from grundy.logic.prover import Prover
-from grundy.logic.term import Model
+from grundy.logic.term import Model, Term
 from grundy.model.budget import Budget
 from grundy.words import figure
 
@@ -36,9 +36,9 @@ class Checked:
 class FlawError(Exception):
     """A condition of a proof fails."""
 
-    def __init__(self, says: str, model: Model, condition: Condition | None = None) -> None:
+    def __init__(self, says: str, model: Model, violation: Term | None = None) -> None:
         super().__init__(says)
-        self.says, self.model, self.condition = says, model, condition
+        self.says, self.model, self.violation = says, model, violation
 
 
 def conditions_of(arena: Arena, proof: Proof) -> list[Condition]:
@@ -60,7 +60,7 @@ def conditions_of(arena: Arena, proof: Proof) -> list[Condition]:
 
 def check(condition: Condition, prover: Prover) -> Checked:
     if (model := prover.find(condition.violation)) is not None:
-        raise FlawError(condition.says, model, condition)
+        raise FlawError(condition.says, model, condition.violation)
     return Checked(condition.says, prover.used)
 
 

@@ -1,12 +1,13 @@
 """What is asked of a search for a law, and what it finds."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from grundy.engines.box import Point, Term
+from grundy.expr import Expression
 from grundy.laws.arena import Arena
-from grundy.laws.law import Law
+from grundy.laws.law import Formula, Law
 from grundy.laws.proof import Checked, Proof
+from grundy.laws.sample import Sampler
 from grundy.model.convention import Play
 from grundy.model.game import Game
 
@@ -22,19 +23,34 @@ class Question:
     claim: Term | None = None
     where: Term | None = None
 
-    def term(self, expression: Any) -> Term:
+    @property
+    def claimed(self) -> Formula | None:
+        return self.claim and Formula(self.claim.expression.text, self.values)
+
+    def term(self, expression: Expression) -> Term:
         signature = self.game.signature
         starred = signature.starred if self.summands == 1 else None
         return Term(expression, self.names, 0, (starred, len(signature.named)) if starred else None)
 
+    def sampler(self, whole: bool = False) -> Sampler:
+        """Of the positions that are asked about, or of all."""
+        return Sampler(
+            self.game, self.summands, self.names, self.play, None if whole else self.where
+        )
+
+
+class SettledError(Exception):
+    """There is nothing more to look for."""
+
 
 @dataclass(frozen=True)
 class Counterexample:
-    """The least position where a claim is wrong."""
+    """A position where a claim is wrong."""
 
     position: Point
     label: int
     by: str
+    least: bool
     law: Law | None = None
     """A law that is right at all its options. Without one, the position is small enough to search."""
 
@@ -43,8 +59,7 @@ class Counterexample:
 class Fit:
     """A law that is right on a whole box."""
 
-    text: str | None
-    """None for an automaton."""
+    law: Formula
     ranges: tuple[range, ...]
     positions: int
     whole: bool
@@ -61,6 +76,21 @@ class Findings:
     cached: bool = False
     notes: list[str] = field(default_factory=list)
     """What was tried, and why it gave no proof."""
+
+    remarks: dict[Law, str] = field(default_factory=dict)
+    """Why each law that was tried is not proved."""
+
+    def refute(self, found: Counterexample | None) -> None:
+        """The search goes on until a counterexample is known to be the least."""
+        if found and (found.least or not self.counterexample):
+            self.counterexample = found
+            if found.least:
+                raise SettledError
+
+    def reasons(self) -> tuple[str, ...]:
+        """The notes, and what became of the law that fits, or else of the last one tried."""
+        law = self.fit.law if self.fit else next(reversed(self.remarks), None)
+        return (*self.notes, *([self.remarks[law]] if law in self.remarks else []))
 
     def note(self, text: str) -> None:
         if text not in self.notes:

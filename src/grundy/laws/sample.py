@@ -24,7 +24,6 @@ from grundy.rules import NotPlainError, integers, read_expression
 _FIRST_VOLUME = 1000
 _FIRST_SIDE = 128
 _GROWTH = 4
-_MOST_VOLUME = 20_000_000
 _FARTHEST = 2**40
 """Guesses are tried in 64 bits."""
 
@@ -98,11 +97,11 @@ class Sampler:
 
         return tuple(span(*ends) for ends in self.bounds)
 
-    def boxes(self) -> Iterator[tuple[range, ...]]:
+    def boxes(self, most: float) -> Iterator[tuple[range, ...]]:
         """Each about four times the last, until one holds the whole game or is too large."""
         side, volume = 1, _FIRST_VOLUME
-        while volume < _MOST_VOLUME:
-            step = 1 << 24
+        while volume < most:
+            step = 1 << 40
             side, longest = side + 1, max(_FIRST_SIDE, side * _GROWTH)
             while step := step // 2:
                 if side + step <= longest and _volume(self._ranges(side + step)) <= volume:

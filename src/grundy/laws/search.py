@@ -4,19 +4,19 @@ import contextlib
 import itertools
 import math
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
 from grundy.errors import InputError, MemoryLimitError, RulesError, TimeLimitError, UnsettledError
 from grundy.expr import Expression
 from grundy.laws import witnesses
 from grundy.laws.arena import Arena
 from grundy.laws.attempts import Attempts
-from grundy.laws.guesses import Guess, Guesses, formula_of
-from grundy.laws.law import Formula, Law, Periodic
-from grundy.laws.proof import FlawError, Proof
-from grundy.laws.question import Counterexample, Findings, Fit, Question
+from grundy.laws.guesses import Guess, Guesses
+from grundy.laws.law import Formula
+from grundy.laws.proof import FlawError
+from grundy.laws.question import Findings, Fit, Question, SettledError
 from grundy.laws.sample import Sample, Sampler
+from grundy.laws.trial import Trial
 from grundy.logic.automata.lowering import numeration_for
 from grundy.logic.prover import UndecidedError
 from grundy.logic.term import BeyondError
@@ -24,16 +24,13 @@ from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.words import cut, figure, show
 
+_MOST_VOLUME = 20_000_000
 _MOST_COMPARED = 300_000
 """Python evaluates a law at each position before it is called checked."""
 _HOPELESS_SECONDS = 10.0
 """How long to spend on tables that can only raise the bound of a checked law."""
 _PLAIN_COST = 25
 """A formula no longer than this is no mere list of a table's P-positions."""
-
-
-class _DoneError(Exception):
-    """The question is settled."""
 
 
 class Search:
@@ -46,35 +43,30 @@ class Search:
         self._question, self._findings, self._budget = question, findings, budget
         self._rounds = 2 if glance else None
         self._has_values = question.play is Play.VALUES
-        self._claim = question.claim and Formula(question.claim.expression.text, question.values)
         self._where = question.where.expression.text if question.where else None
-        self._asked = Sampler(
-            question.game, question.summands, question.names, question.play, question.where
-        )
+        self._asked = question.sampler()
         self._guesses = Guesses(findings.arena.constants if findings.arena else [], budget.check)
-        self._attempts: Attempts | None = None
-        self._tried: set[object] = set()
         self._guess: Guess | None = None
-        self._fresh: Guess | None = None
-        """The guess, while it has met no table but the one that it came from."""
         self._give_up = math.inf
 
     def run(self, only_proofs: bool = False) -> None:
-        with contextlib.suppress(_DoneError):
-            if self._findings.arena:
-                self._prepare(self._findings.arena)
-            if self._attempts or not only_proofs:
-                self._search()
+        with contextlib.suppress(SettledError):
+            trial = self._findings.arena and self._prepare(self._findings.arena)
+            if trial and trial.attempts.window and not self._question.claim:
+                self._by_window(trial)
+            if trial or not only_proofs:
+                self._search(trial)
 
-    def _prepare(self, arena: Arena) -> None:
+    def _prepare(self, arena: Arena) -> Trial | None:
         note = self._findings.note
         self._budget.report("Reading the rules", 0)
         try:
-            self._attempts = Attempts(arena, self._where, self._budget)
+            attempts = Attempts(arena, self._where, self._budget)
+            return Trial(self._question, self._findings, attempts, self._budget)
         except FlawError as flaw:
-            if not flaw.model:
+            if flaw.violation is None:
                 note("No quantity was found that every move lowers, so play may not end.")
-                return
+                return None
             position = tuple(flaw.model.get(name, 0) for name in self._question.names)
             if not self._where:
                 witnesses.raise_fault(self._question, arena, position, self._budget)
@@ -83,10 +75,11 @@ class Search:
             note(f"The rules are beyond the provers: they use {error}.")
         except UndecidedError:
             note("The provers ran out of time on the rules.")
+        return None
 
-    def _samples(self, sampler: Sampler) -> Iterator[Sample]:
+    def _samples(self, sampler: Sampler, most: float = _MOST_VOLUME) -> Iterator[Sample]:
         spent = 0.0
-        for done, ranges in enumerate(itertools.islice(sampler.boxes(), self._rounds)):
+        for done, ranges in enumerate(itertools.islice(sampler.boxes(most), self._rounds)):
             left = min(self._budget.seconds_left() * 0.6, self._give_up - time.monotonic())
             if done and spent > 2 and 2 * spent > left:
                 return
@@ -96,200 +89,105 @@ class Search:
                     left if done else max(left / 2, _HOPELESS_SECONDS)
                 ) as part:
                     sample = sampler.table(ranges, part)
-            except (TimeLimitError, MemoryLimitError):
+            except (TimeLimitError, MemoryLimitError) as error:
                 if not done:
-                    self._findings.note("Even the smallest table could not be finished.")
+                    room = "memory" if isinstance(error, MemoryLimitError) else "time"
+                    self._findings.note(
+                        f"Even the smallest table was not finished, for lack of {room}."
+                    )
                 return
             spent = time.monotonic() - started
+            self._budget.report("Guessing and proving", 0)
             yield sample
 
-    def _search(self) -> None:
-        question, attempts = self._question, self._attempts
-        apart = attempts is not None and self._where is not None and not attempts.confined
-        whole = self._samples(
-            Sampler(question.game, question.summands, question.names, question.play)
-        )
-        if not attempts:
-            self._give_up = time.monotonic() + max(
-                _HOPELESS_SECONDS, self._budget.seconds_left() / 6
-            )
-        largest = None
+    def _by_window(self, trial: Trial) -> None:
+        """Such a game has a period, so nothing else is tried until time or memory runs out."""
+        if self._where and not trial.attempts.confined:
+            return
+        heaps = 0
+        for sample in self._samples(self._asked, math.inf):
+            if period := self._guesses.period(sample, self._question.values):
+                trial.law(period)
+            heaps = sample.marks.size
+        self._findings.note(f"The game has a period, but none shows in {figure(heaps)} heaps.")
+        raise SettledError
+
+    def _search(self, trial: Trial | None) -> None:
+        question, claim = self._question, self._question.claimed
+        # A law for some of the positions follows from one for all, unless moves stay among them.
+        apart = trial is not None and self._where is not None and not trial.attempts.confined
+        whole = self._samples(question.sampler(whole=True))
+        positions = None
         for done, sample in enumerate(self._samples(self._asked)):
-            self._budget.report("Guessing and proving", 0)
-            largest = sample
-            if all(sample.closed) and not len(sample.labels):
-                raise InputError(
-                    f"No position meets `{cut(self._where or str(question.game.where and question.game.where.text))}`."
-                )
-            if self._claim:
-                self._compare(self._claim.text, sample)
-                if not done and not apart:
-                    self._try_claim(self._claim)
-            else:
-                self._refresh(sample, prove=not apart)
-            try:
-                if self._attempts and (evidence := next(whole, None) if apart else sample):
-                    self._discover(
-                        evidence, done or all(evidence.closed), own=apart or bool(self._claim)
-                    )
-            except (RulesError, UnsettledError) as error:
-                if not apart or isinstance(error, (TimeLimitError, MemoryLimitError)):
-                    raise
-                self._findings.note(
-                    f"Outside `{cut(self._where or '')}`, the game has no table: {error}"
-                )
-            if (
-                not self._claim
-                and self._guess
-                and (
-                    self._guess.column.cost <= _PLAIN_COST
-                    or self._guess is not self._fresh
-                    or all(sample.closed)
-                )
-            ):
-                self._compare(self._guess.column.text, sample)
-            if not self._attempts and len(sample.labels) > _MOST_COMPARED / 4:
+            positions = len(sample.labels)
+            if all(sample.closed) and not positions:
+                where = question.where.expression if question.where else question.game.where
+                raise InputError(f"No position meets `{cut(where.text if where else '')}`.")
+            if claim:
+                self._compare(claim, sample)
+            elif self._refresh(sample) and self._guess:
+                self._compare(self._guess.law, sample)
+            if trial and not trial.hopeless:
+                if not claim:
+                    trial.wish = self._guess and self._guess.law
+                if claim and not apart:
+                    trial.claim(claim, self._asked)
+                elif self._guess and not apart:
+                    trial.guess(self._guess.law, sample)
+                if evidence := self._next_whole(whole) if apart else sample:
+                    self._discover(trial, evidence, done > 0, apart or bool(claim))
+            elif positions > _MOST_COMPARED / 4:
                 break
-        if largest and not self._claim and not self._findings.fit:
-            kinds = "formula" if question.values or not attempts else "formula or automaton"
+            elif self._give_up == math.inf:
+                seconds = max(_HOPELESS_SECONDS, self._budget.seconds_left() / 6)
+                self._give_up = time.monotonic() + seconds
+        if positions is not None and not claim and not self._findings.fit:
+            kinds = "formula" if question.values or not trial else "formula or automaton"
             self._findings.note(
-                f"No {kinds} fits the table of {figure(len(largest.labels))} positions."
+                f"No {kinds} that was tried fits all {figure(positions)} positions of the largest table."
             )
 
-    def _refresh(self, sample: Sample, prove: bool) -> None:
-        """Keep the guess if it still fits, and otherwise make another."""
-        self._fresh = None
-        if self._guess and not self._guess.fits(sample):
-            self._guess, self._findings.fit = None, None
-        if prove and (period := self._guesses.period(sample, self._question.values)):
-            self._try(period)
-        if not self._guess:
-            self._guess = self._fresh = self._guesses.formula(
-                sample, self._question.values, self._has_values
-            )
-        if prove and self._guess:
-            self._try(self._guess.law)
+    def _next_whole(self, samples: Iterator[Sample]) -> Sample | None:
+        """The question is not about these positions, so an error among them only stops the proof."""
+        try:
+            return next(samples, None)
+        except (RulesError, UnsettledError) as error:
+            self._budget.check()
+            self._findings.note(f"The whole game has no table. {error}")
+            return None
 
-    def _discover(self, sample: Sample, learn: object, own: bool) -> None:
-        """Look for a law of the whole game. With `own`, the search for a formula is still to do."""
-        assert self._findings.arena
-        values = self._question.values
-        kinds = [values] * own + [True] * (
-            not values and self._has_values and self._findings.arena.has("split")
-        )
-        for kind in kinds:
-            if period := self._guesses.period(sample, kind):
-                self._try(period)
-            if guess := self._guesses.formula(sample, kind, self._has_values):
-                self._try(guess.law)
-        if learn and not values:
+    def _refresh(self, sample: Sample) -> bool:
+        """Keep the guess if it still fits, or make another. Say whether it is more than a list."""
+        if self._guess and self._guess.fits(sample):
+            return True
+        self._findings.fit = None
+        self._guess = self._guesses.formula(sample, self._question.values, self._has_values)
+        return bool(self._guess and (self._guess.column.cost <= _PLAIN_COST or all(sample.closed)))
+
+    def _discover(self, trial: Trial, sample: Sample, learn: bool, formulas: bool) -> None:
+        """Try the other laws of the whole game that a table suggests."""
+        arena, values = trial.attempts.arena, self._question.values
+        by_values = not values and self._has_values and arena.has("split")
+        for kind in [values] * formulas + [True] * by_values:
+            if trial.attempts.window and (period := self._guesses.period(sample, kind)):
+                trial.law(period)
+            elif guess := self._guesses.formula(sample, kind, self._has_values):
+                trial.guess(guess.law, sample)
+        if not values and (learn or all(sample.closed)):
             with contextlib.suppress(BeyondError):
-                for law in self._guesses.automata(
-                    sample, numeration_for(*self._findings.arena.terms())
-                ):
-                    self._try(law)
+                for law in self._guesses.automata(sample, numeration_for(*arena.terms())):
+                    trial.law(law)
 
-    def _compare(self, text: str, sample: Sample) -> None:
+    def _compare(self, law: Formula, sample: Sample) -> None:
         """Evaluate a law in Python at each position. A claim that fails is refuted."""
         if len(sample.labels) > _MOST_COMPARED and not all(sample.closed):
             return
-        found = witnesses.first_mismatch(self._question, Expression(text), sample, self._budget)
+        question, findings = self._question, self._findings
+        found = witnesses.first_mismatch(question, Expression(law.text), sample, self._budget)
         if found is None:
-            self._findings.fit = Fit(text, sample.ranges, len(sample.labels), all(sample.closed))
-        elif self._claim:
-            self._refute(
-                witnesses.least_by_table(self._question, self._asked, sample, found, self._budget)
+            findings.fit = Fit(law, sample.ranges, len(sample.labels), all(sample.closed))
+        elif question.claim:
+            findings.refute(found)
+            findings.refute(
+                witnesses.least_by_table(question, self._asked, sample, found, self._budget)
             )
-
-    def _refute(self, counterexample: Counterexample | None) -> None:
-        if counterexample:
-            self._findings.counterexample, self._findings.fit = counterexample, None
-            raise _DoneError
-
-    def _try_claim(self, claim: Formula) -> None:
-        flaw = self._try(claim)
-        if flaw and self._attempts:
-            with contextlib.suppress(BeyondError, UndecidedError):
-                self._refute(
-                    witnesses.from_induction(
-                        self._question, self._attempts, self._asked, claim, self._budget
-                    )
-                )
-
-    def _try(self, law: Law) -> FlawError | None:
-        """End the search if a law is proved and settles the question."""
-        key = (
-            (law.start, law.labels.tobytes(), law.period, law.values)
-            if isinstance(law, Periodic)
-            else law
-        )
-        if not self._attempts or key in self._tried:
-            return None
-        self._tried.add(key)
-        name = f"`{cut(law.text, 80)}`" if isinstance(law, Formula) else "an automaton"
-        telling = law == self._claim or (self._guess is not None and law == self._guess.law)
-        try:
-            if proof := self._attempts.proof_of(law):
-                self._attempts.verify(proof)
-                self._conclude(self._attempts, proof)
-        except FlawError as flaw:
-            if telling:
-                self._findings.note(_failure(name, flaw, self._question.names))
-            return flaw
-        except BeyondError as error:
-            if telling:
-                self._findings.note(f"No prover reads {name} with these rules: that takes {error}.")
-        except UndecidedError:
-            self._findings.note(f"The provers ran out of time on {name}.")
-        return None
-
-    def _statements(self, law: Law) -> Iterator[Formula | None]:
-        """What to say, once a law is proved: the best first, and None for the law itself."""
-        if self._claim:
-            yield None if law == self._claim else self._claim
-            return
-        own = formula_of(self._question.names[0], law) if isinstance(law, Periodic) else law
-        if isinstance(own, Formula) and own.values and not self._question.values:
-            own = Formula(f"({own.text}) == 0", False)
-        if self._guess and self._guess.law != law:
-            if not isinstance(own, Formula) or len(self._guess.law.text) < len(own.text):
-                yield self._guess.law
-        if isinstance(own, Formula) and own != law:
-            yield own
-        if law.values == self._question.values:
-            yield None
-
-    def _conclude(self, attempts: Attempts, proof: Proof) -> None:
-        findings = self._findings
-        for statement in self._statements(proof.law):
-            try:
-                full = replace(proof, claim=statement)
-                findings.checked, findings.proof = attempts.verify(full), full
-                raise _DoneError
-            except FlawError as flaw:
-                if (
-                    self._claim
-                    and flaw.condition
-                    and (position := attempts.least(flaw.condition.violation))
-                ):
-                    self._refute(witnesses.from_law(self._question, attempts, proof.law, position))
-            except (BeyondError, UndecidedError) as error:
-                if self._claim:
-                    known = (
-                        f"`{cut(proof.law.text, 80)}`"
-                        if isinstance(proof.law, Formula)
-                        else "A law"
-                    )
-                    cause = (
-                        f"that takes {error}" if isinstance(error, BeyondError) else "time ran out"
-                    )
-                    findings.note(
-                        f"{known} was proved, but not that the claim agrees with it: {cause}."
-                    )
-                    self._attempts = None
-                    self._give_up = time.monotonic() + _HOPELESS_SECONDS
-
-
-def _failure(name: str, flaw: FlawError, names: Sequence[str]) -> str:
-    place = ", ".join(f"{x} = {show(flaw.model[x])}" for x in names if x in flaw.model)
-    return f"The induction for {name} fails{f' at {place}' if place else ''}: it needs that {flaw.says}."

@@ -5,29 +5,26 @@ position. The cases are complete when the prover finds no such position.
 """
 
 import itertools
+import math
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import partial
 
 from grundy.laws.arena import Arena
 from grundy.laws.conditions import Outcomes, some_move
 from grundy.laws.effects import Clause
+from grundy.laws.phrasing import phrase
 from grundy.logic.arithmetic import linear, minus, number, plus, quotient, remainder, times
-from grundy.logic.formulas import FALSE, TRUE, conjunction, disjunction, negation, substitute
+from grundy.logic.formulas import FALSE, TRUE, conjunction, eq, negation, substitute
 from grundy.logic.prover import Prover
 from grundy.logic.python import python
 from grundy.logic.term import Model, Term, subterms, value
 
-_MOST_CASES = 12
-_MOST_TRIED = 24
+_MOST_CASES = 16
+_MOST_TRIED = 36
+_RESIDUES = math.lcm(*range(1, 33))
 _SAMPLED = 40
 _MOST_CLAUSES = 80
-
-
-@dataclass(frozen=True)
-class Case:
-    condition: Term
-    move: Clause
 
 
 def strategy(arena: Arena, law: Term, prover: Prover) -> list[str] | None:
@@ -52,16 +49,43 @@ def strategy(arena: Arena, law: Term, prover: Prover) -> list[str] | None:
         if len(moves) == _MOST_CASES:
             return None
         point = {name: point.get(name, 0) for name in arena.subject.names}
-        found = [m for clause in winning for m in _general_moves(arena, clause, point, prover)]
-        if found:
-            best = max(
-                found, key=lambda m: (sum(bool(value(m.guard, p)) for p in left), -len(_text(m)))
-            )
-            moves.append(best)
+        if found := [m for clause in winning for m in _general_moves(arena, clause, point, prover)]:
+            others = [p for p in _like(point) if value(start, p)] + left
+            others = [p for p in others if not any(value(move.guard, p) for move in moves)]
+            moves.append(best := max(found, key=partial(_merit, others)))
             left = [p for p in left if not value(best.guard, p)]
         elif prover.find(substitute(can_move, _constants(arena, point))) is not None:
             return None
-    return list(_sentences(_simplified(moves, conjunction(start, can_move), prover)))
+    start = conjunction(start, can_move)
+    for move in list(moves):
+        others = [other for other in moves if other is not move]
+        if prover.find(conjunction(start, *(negation(other.guard) for other in others))) is None:
+            moves = others
+    points = [
+        point for point in _points(arena) if value(arena.domain, point) and not value(law, point)
+    ]
+    sentences = []
+    for move in moves[:-1]:
+        sentences.append(f"if {phrase(arena, move.guard, start, points, prover)}, {_text(move)}")
+        start = conjunction(start, negation(move.guard))
+        points = [point for point in points if not value(move.guard, point)]
+    last = [f"{'otherwise' if sentences else 'always'}, {_text(move)}" for move in moves[-1:]]
+    return [*sentences[:1], *(f"else {sentence}" for sentence in sentences[1:]), *last]
+
+
+def _merit(points: list[Model], move: Clause) -> float:
+    return (0.01 + sum(bool(value(move.guard, point)) for point in points)) / (
+        30 + len(_text(move))
+    )
+
+
+def _like(point: Model) -> Iterator[Model]:
+    """Larger positions with the same residues, on which a move that is no accident wins too."""
+    for step in (_RESIDUES, 7 * _RESIDUES):
+        for least in sorted(set(point.values())):
+            yield {name: x + step * (x >= least) for name, x in point.items()}
+        for grown in point:
+            yield {**point, grown: point[grown] + step}
 
 
 def _points(arena: Arena) -> Iterator[Model]:
@@ -90,15 +114,20 @@ def _general_moves(arena: Arena, clause: Clause, point: Model, prover: Prover) -
         moves = [
             move.substituted({variable: term})
             for move in moves
-            for term in itertools.islice(_terms_for(variable, move.guard, model), each)
+            for term in itertools.islice(_terms_for(variable, move, arena.position, model), each)
         ][:_MOST_TRIED]
     return moves
 
 
-def _terms_for(variable: Term, formula: Term, model: Model) -> Iterator[Term]:
+def _terms_for(
+    variable: Term, move: Clause, position: Sequence[Term], model: Model
+) -> Iterator[Term]:
     """Terms that can stand for a variable in a model: ends of its range, moved to fit residues."""
-    ends, residues = [number(0)], []
-    for term in sorted(subterms(formula), key=lambda term: term.serial):
+    formula, ends, residues = move.guard, [number(0), number(-1)], []
+    mirrors = [
+        eq(x, y) for t in move.targets for x in t.coordinates for y in (*position, *t.coordinates)
+    ]
+    for term in (*mirrors, *sorted(subterms(formula), key=lambda term: term.serial)):
         if term.op not in (">=", "==", "%", "//", "min", "max", "abs"):
             continue
         inner = minus(*term.args) if term.op in ("min", "max") else term.args[0]
@@ -112,45 +141,15 @@ def _terms_for(variable: Term, formula: Term, model: Model) -> Iterator[Term]:
             residues.append((plus(zero, factor * value(term, model)), term.args[1]))
     known = model[variable.name]
     ends = sorted(dict.fromkeys(ends), key=lambda end: abs(known - value(end, model)))
+    exact = [plus(end, offset) for offset in (0, 1, -1) for end in ends]
     fitted = (
         plus(end, times(way, remainder(times(way, minus(residue, end)), modulus)))
-        for end, (residue, modulus), way in itertools.product(ends[:4], residues[:3], (1, -1))
+        for end, (residue, modulus), way in itertools.product(ends[:6], residues[:3], (1, -1))
     )
     near = [plus(end, known - value(end, model)) for end in ends]
-    for term in dict.fromkeys(itertools.chain(near[:3], fitted, near)):
+    for term in dict.fromkeys(itertools.chain(near[:3], fitted, exact, near)):
         if value(formula, {**model, variable.name: value(term, model)}):
             yield term
-
-
-def _simplified(moves: list[Clause], start: Term, prover: Prover) -> list[Case]:
-    for move in list(moves):
-        others = [other for other in moves if other is not move]
-        if prover.find(conjunction(start, *(negation(other.guard) for other in others))) is None:
-            moves = others
-    cases = []
-    for move in moves:
-        cases.append(Case(_in_context(move.guard, start, prover), move))
-        start = conjunction(start, negation(move.guard))
-    return cases
-
-
-def _in_context(formula: Term, context: Term, prover: Prover) -> Term:
-    """A shorter formula that is the same wherever the context holds."""
-    if prover.find(conjunction(context, negation(formula))) is None:
-        return TRUE
-    if prover.find(conjunction(context, formula)) is None:
-        return FALSE
-    if formula.op == "not":
-        return negation(_in_context(formula.args[0], context, prover))
-    if formula.op not in ("and", "or"):
-        return formula
-    join = conjunction if formula.op == "and" else disjunction
-    parts = list(formula.args)
-    for place in sorted(range(len(parts)), key=lambda place: -len(python(parts[place]))):
-        others = join(*parts[:place], *parts[place + 1 :])
-        matters = conjunction(context, others if formula.op == "and" else negation(others))
-        parts[place] = _in_context(parts[place], matters, prover)
-    return join(*parts)
 
 
 def _text(move: Clause) -> str:
@@ -171,11 +170,3 @@ def _text(move: Clause) -> str:
         if move.kind == "move"
         else f"leave {' and '.join(parts) or 'nothing'}"
     )
-
-
-def _sentences(cases: list[Case]) -> Iterator[str]:
-    for place, case in enumerate(cases):
-        if case.condition is TRUE:
-            yield f"{'otherwise' if place else 'always'}, {_text(case.move)}"
-            return
-        yield f"{'else ' if place else ''}if {python(case.condition)}, {_text(case.move)}"

@@ -95,7 +95,7 @@ def first_fault(arena: Arena, law: Periodic, window: Window, budget: Budget) -> 
     """The least heap whose label is not the one that the labels of its options give."""
     misere, start, stop = arena.subject.misere, law.start, reach(law, window)
     play = Play.VALUES if law.values else Play.MISERE if misere else Play.OFFERS
-    budget.reserve_table(stop - start, 16)
+    budget.reserve_table(stop - start, 8 * law.labels.itemsize)
     labels = law.first(stop - start)
 
     def left(heap: int) -> Iterator[int | None]:
@@ -120,7 +120,9 @@ def first_fault(arena: Arena, law: Periodic, window: Window, budget: Budget) -> 
 
 def _labels(play: Play, options: list[NDArray[Any]], count: int, budget: Budget) -> NDArray[Any]:
     """As `position_label`, for many positions at once."""
-    labels = np.full(count, int(play is Play.MISERE and not options))
+    labels = np.full(
+        count, int(play is Play.MISERE and not options), np.min_scalar_type(len(options) + 1)
+    )
     for wanted in range(len(options) if play is Play.VALUES else 1):
         found = np.zeros(count, bool)
         for row in options:

@@ -3,6 +3,7 @@
 import contextlib
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from grundy.engines.box import Point
 from grundy.errors import InputError, MemoryLimitError, RulesError, TimeLimitError
@@ -41,63 +42,69 @@ def first_mismatch(
         if budget.due:
             budget.check()
         if claimed(question, law, position) != (label if question.values else min(label, 1)):
-            return Counterexample(position, label, _TABLE)
+            return Counterexample(position, label, _TABLE, least=False)
     return None
 
 
 def _within(
     question: Question, sampler: Sampler, size: int, budget: Budget
 ) -> Counterexample | None:
-    """The least counterexample among all positions up to a size."""
+    """The least counterexample among all positions up to a size, if a table can hold them."""
     assert question.claim
-    return first_mismatch(
-        question,
-        question.claim.expression,
-        sampler.table(sampler.below(size), budget, size),
-        budget,
-    )
+    ranges = sampler.below(size)
+    if math.prod(span.stop - span.start for span in ranges) > _MOST_CELLS:
+        return None
+    with (
+        contextlib.suppress(TimeLimitError, MemoryLimitError),
+        budget.portion(budget.seconds_left() / 2) as part,
+    ):
+        found = first_mismatch(
+            question, question.claim.expression, sampler.table(ranges, part, size), part
+        )
+        return found and replace(found, least=True)
+    return None
 
 
 def least_by_table(
     question: Question, sampler: Sampler, sample: Sample, found: Counterexample, budget: Budget
-) -> Counterexample:
+) -> Counterexample | None:
     """A box may lack a position with a smaller sum than its own least counterexample."""
     size = sum(map(abs, found.position))
     pairs = zip(sampler.below(size), sample.ranges, strict=True)
     if all(held.start <= needed.start and needed.stop <= held.stop for needed, held in pairs):
-        return found
-    return _within(question, sampler, size, budget) or found
+        return replace(found, least=True)
+    return _within(question, sampler, size, budget)
 
 
 def from_induction(
-    question: Question, attempts: Attempts, sampler: Sampler, claim: Formula, budget: Budget
+    question: Question, attempts: Attempts, sampler: Sampler, budget: Budget
 ) -> Counterexample | None:
-    """The least counterexample to a claim that is not inductive, if it is near its first flaw."""
-    position, sure = attempts.first_flaw(claim)
-    if position is None:
+    """A counterexample to a claim that is not inductive.
+
+    If the induction fails at a position and at none that play can reach from it, the claim is right
+    at its options and so wrong at the position. Where moves lower the sum, the least flaw is such.
+    """
+    assert question.claim
+    claim = Formula(question.claim.expression.text, question.values)
+    if (position := attempts.first_flaw(claim)) is None:
         return None
-    position, by = tuple(position), attempts.prover.used
-    label = claimed(question, Expression(claim.text), position)
-    if sure:
-        return Counterexample(
-            position, _mex(attempts, claim, position) if claim.values else 1 - label, by, claim
-        )
-    size = sum(map(abs, position))
-    if math.prod(span.stop - span.start for span in sampler.below(size)) > _MOST_CELLS:
-        return None
-    with (
-        contextlib.suppress(TimeLimitError, MemoryLimitError),
-        budget.portion(budget.seconds_left() / 3) as part,
-    ):
-        return _within(question, sampler, size, part)
-    return None
+    least = attempts.judges(claim) and attempts.lowers_sum()
+    if not least:
+        if found := _within(question, sampler, sum(map(abs, position)), budget):
+            return found
+        if not attempts.judges(claim) or (position := attempts.lowest_flaw(claim)) is None:
+            return None
+    label = claimed(question, question.claim.expression, position)
+    label = mex_by(attempts, claim, position) if claim.values else 1 - label
+    return Counterexample(position, label, "the first flaw in its induction", least, claim)
 
 
-def _mex(attempts: Attempts, claim: Formula, position: Point) -> int:
+def mex_by(attempts: Attempts, law: Formula, position: Point) -> int:
+    """A position's nim-value, by a law for those of its options."""
     arena, value = attempts.arena, fresh("value")
-    law = claim.read(arena).term
+    term = law.read(arena).term
     reached = conditions.some_move(
-        arena, lambda c: eq(conditions.option_value(arena, law, c), value)
+        arena, lambda c: eq(conditions.option_value(arena, term, c), value)
     )
     here = substitute(reached, dict(zip(arena.position, map(number, position), strict=True)))
     model = attempts.prover.least(conjunction(le(0, value), negation(here)), [value])
@@ -109,12 +116,8 @@ def from_law(question: Question, attempts: Attempts, law: Law, position: Point) 
     """A position where a claim and a proved law disagree."""
     assert question.claim
     claimed(question, question.claim.expression, position)  # It may have no value there.
-    return Counterexample(
-        position,
-        label_by(attempts.arena, law, position, attempts.prover),
-        attempts.prover.used,
-        law,
-    )
+    label = label_by(attempts.arena, law, position, attempts.prover)
+    return Counterexample(position, label, "a proved law", True, law)
 
 
 def raise_fault(question: Question, arena: Arena, position: Sequence[int], budget: Budget) -> None:

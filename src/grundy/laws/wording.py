@@ -38,6 +38,10 @@ def _parity(rest: str) -> str:
 
 
 _FORMS: list[tuple[str, Callable[..., str]]] = [
+    (
+        rf"sorted\(\({_LIST}\)\)\[::2\] == sorted\(\(\1\)\)\[1::2\]",
+        lambda xs: f"{series(xs.split(', '))} fall into equal pairs",
+    ),
     (rf"{_TERM} % {_N} (==|!=|in|not in) (\d+|\((?:\d+, ){{1,5}}\d+\))", _residues),
     (rf"{_X} == {_X}", lambda a, b: f"{a} equals {b}"),
     (rf"{_X} == {_N}", lambda a, n: f"{a} is {n}"),

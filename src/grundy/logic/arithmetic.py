@@ -78,7 +78,8 @@ def quotient(term: Term, divisor: Operand) -> Term:
     if (common := math.gcd(by, *coefficients.values())) > 1 or by == 1:
         reduced = from_linear({a: c // common for a, c in coefficients.items()}, constant // common)
         return reduced if common == by else quotient(reduced, by // common)
-    return make("//", (term, divisor))
+    whole = constant // by if constant >= 0 else -(-constant // by)
+    return plus(make("//", (minus(term, whole * by), divisor)), whole)
 
 
 def remainder(term: Term, modulus: Operand) -> Term:
@@ -93,8 +94,11 @@ def remainder(term: Term, modulus: Operand) -> Term:
         for arg, c in coefficients.items()
     ]
     coefficients, constant = linear(combination(inner, constant))
-    kept = {arg: c if abs(c) < by else c % by for arg, c in coefficients.items()}
-    rest = from_linear(kept, constant if abs(constant) < by else constant % by)
+
+    def nearest(c: int) -> int:
+        return (c + (by - 1) // 2) % by - (by - 1) // 2
+
+    rest = from_linear({arg: nearest(c) for arg, c in coefficients.items()}, nearest(constant))
     low, high = rest.bounds
     if low is not None and high is not None and low // by == high // by:
         return minus(rest, low // by * by)
@@ -145,6 +149,8 @@ def operation(op: str, *operands: Operand, data: Any = None) -> Term:
             for low, high in (args, args[::-1]):
                 if at_least(minus(high, low), 0):
                     return low if op == "min" else high
+                if high.op in ("min", "max") and low in high.args:
+                    return high if high.op == op else low
         case "&" | "|" | "^", (left, right):
             if left is right:
                 return number(0) if op == "^" else left

@@ -1,11 +1,12 @@
 """Asking the decision procedures in turn."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
 from grundy.errors import UnsettledError
 from grundy.logic.arithmetic import number
+from grundy.logic.automata.algebra import TooLargeError
 from grundy.logic.automata.decide import Automata
 from grundy.logic.automata.lowering import numeration_for
 from grundy.logic.automata.numeration import BINARY, Numeration
@@ -13,6 +14,8 @@ from grundy.logic.formulas import conjunction, eq, exists, le, negation, substit
 from grundy.logic.smt import Linear
 from grundy.logic.term import BeyondError, Model, Term, fresh, value, variable
 from grundy.model.budget import Budget
+
+_FIRST_SECONDS = 2.0
 
 
 class UndecidedError(UnsettledError):
@@ -33,6 +36,7 @@ class Prover:
         """The most seconds that a procedure gets at one formula."""
         self.used = ""
         """The procedure that gave the last answer."""
+        self.pause = budget.check
         self._budget, self._signed = budget, signed
         self._linear = Linear(budget)
         self._refuted: dict[Term, str] = {}
@@ -51,30 +55,28 @@ class Prover:
         if formula in self._refuted:
             self.used = self._refuted[formula]
             return None
-        kinds, seconds = ["linear", "automata"], 2.0
+        makers: list[Callable[[], _Procedure]] = [
+            lambda: self._linear,
+            lambda: self.automata(formula),
+        ]
+        seconds, too_large = _FIRST_SECONDS, False
         while True:
-            for kind in list(kinds):
+            for make in list(makers):
                 try:
-                    procedure: _Procedure = (
-                        self._linear if kind == "linear" else self.automata(formula)
-                    )
-                    limit = min(seconds if len(kinds) > 1 else math.inf, self.patience)
-                    found = procedure.find(formula, limit)
+                    found = (procedure := make()).find(formula, min(seconds, self.patience))
                 except TimeoutError:
                     self._budget.check()
-                    if len(kinds) == 1:
-                        seconds = math.inf
-                except (BeyondError, RecursionError) as error:
-                    kinds.remove(kind)
-                    if not kinds:
-                        deep = isinstance(error, RecursionError)
-                        raise BeyondError("terms nested too deeply" if deep else error) from None
+                except (BeyondError, RecursionError, TooLargeError) as error:
+                    makers.remove(make)
+                    too_large |= not isinstance(error, BeyondError)
+                    if not makers and not too_large:
+                        raise
                 else:
                     self.used = procedure.name
                     if found is None:
                         self._refuted[formula] = procedure.name
                     return found
-            if seconds >= self.patience:
+            if seconds >= self.patience or not makers:
                 raise UndecidedError("The decision procedures ran out of time or room.")
             seconds *= 3
 
@@ -119,7 +121,7 @@ class Prover:
         general = exists(hidden, conjunction(formula, *map(eq, results, shown)))
         try:
             automaton = self.automata(general).automaton(general, self.patience)
-        except TimeoutError:
+        except (TimeoutError, TooLargeError):
             raise UndecidedError("The automaton of the moves is too large.") from None
         for model in automaton.completions(fixed):
             known = {term: model[result.name] for term, result in zip(shown, results, strict=True)}

@@ -64,13 +64,16 @@ def _written(term: Term) -> tuple[str, int]:
             return python(args[0]).replace(" in (", " not in ("), COMPARISON
         case "not":
             return f"not {python(args[0], ATOM)}", NOT
-        case "min" | "max" | "abs" | "isqrt":
-            return f"{term.op}({', '.join(map(python, _spread(term)))})", ATOM
+        case "min" | "max" | "abs":
+            return f"{term.op}({', '.join(map(python, dict.fromkeys(_spread(term))))})", ATOM
         case "lookup":
             return f"{term.data}[{python(args[0])}]", ATOM
         case "*" | "//" | "%" | "&" | "|" | "^":
             own = BINDINGS[term.op]
-            return f"{python(args[0], own)} {term.op} {python(args[1], own + 1)}", own
+            return (
+                f"{python(args[0], POWER if args[0].op == 'sum' else own)} {term.op} {python(args[1], own + 1)}",
+                own,
+            )
     raise BeyondError(f"{term.op} has no short form in Python")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from grundy.engines.judge import Judge
+from grundy.errors import GrundyError
 from grundy.laws.arena import Arena
 from grundy.laws.law import Law
 from grundy.laws.moves import label_by, options_labelled
@@ -62,11 +63,15 @@ class LawFinder:
         if not 0 < width * summands <= _MOST_COORDINATES or left <= 0:
             return None
         question = Question(game, summands, names_of(game, width, summands), self._play, values)
-        found = establish(
-            question, self._budget, min(left, _GLANCE_SECONDS) if glance else left, True, glance
-        )
+        seconds = min(left, _GLANCE_SECONDS) if glance else left
+        try:
+            found = establish(question, self._budget, seconds, True, glance)
+        except GrundyError:  # It may lie where the question never comes.
+            self._budget.check()
+            self.notes.append("The rules fail at some position.")
+            return None
         if not (found.arena and found.proof):
-            self.notes += found.notes[:1]
+            self.notes += () if glance else found.reasons()[:1]
             return None
         text = verdicts.text_of(found.arena, found.proof.claim or found.proof.law)
         method = verdicts.method_of(found.proof, found.checked)
@@ -108,13 +113,14 @@ class LawFinder:
         outcomes: dict[tuple[Game, int], _Known] = {}
         values: dict[tuple[Game, int], _Known] = {}
         for game, width in kinds:
-            known = None if alone and outcome_only else self._law(game, width, 1, True, glance=True)
-            if not known and (known := self._law(game, width, 1, False)) and not known.law.values:
-                outcomes[game, width] = known
-            elif known:
-                values[game, width] = known
-            else:
+            known = self._law(game, width, 1, False) if alone else None
+            if alone and not known:
                 return None
+            if not known or not (known.law.values or outcome_only or not known.label(*far[0][1])):
+                known = self._law(game, width, 1, True, glance=True) or known
+            if (known := known or self._law(game, width, 1, False)) is None:
+                return None
+            (values if known.law.values else outcomes)[game, width] = known
         if outcomes and (answer := self._by_outcomes(position, far, outcomes, self._judge(values))):
             return answer if answer.exact or outcome_only or not insist else None
         for game, width in outcomes:

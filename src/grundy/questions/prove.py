@@ -59,7 +59,8 @@ def prove(
             return replace(
                 blank,
                 status="refuted",
-                method=f"a counterexample, found by {found.by}",
+                method=f"{'the least' if found.least else 'a'} counterexample, from {found.by}",
+                _least=found.least,
                 counterexample=found.position,
                 outcome=outcome_of(found.label),
                 value=found.label if values else None,
@@ -72,15 +73,15 @@ def prove(
                 verdict, strategy=verdicts.cases_of(findings.arena, findings.proof, budget)
             )
     if (fit := findings.fit) is None:
-        return replace(blank, notes=tuple(findings.notes))
-    blank = replace(blank, law=fit.text, words=verdicts.words_for(fit.text, values))
+        return replace(blank, notes=findings.reasons())
+    blank = replace(blank, law=fit.law.text, words=verdicts.words_for(fit.law.text, values))
     if fit.whole:
         return replace(
             blank, status="proved", method=f"a table of all {plural(fit.positions, 'position')}"
         )
     method = f"a table of {plural(fit.positions, 'position')}"
     return replace(
-        blank, status="checked", method=method, bound=fit.ranges, notes=tuple(findings.notes)
+        blank, status="checked", method=method, bound=fit.ranges, notes=findings.reasons()
     )
 
 

@@ -51,6 +51,7 @@ class Verdict:
     """Each condition of the proof, and what decided it."""
     notes: tuple[str, ...] = field(default=(), repr=False)
     """Why there is no proof; from `check`, the rules that the proof is about."""
+    _least: bool = field(default=True, repr=False)
     _evidence: tuple[Arena, Certificate] | None = field(default=None, repr=False, compare=False)
 
     def _proof(self, what: str) -> tuple[Arena, Certificate]:
@@ -120,7 +121,8 @@ class Verdict:
         sentence = ", ".join([*scope, subject])
         yield f"{opening} {sentence[0].upper()}{sentence[1:]}"
         if self.law is None:
-            yield f"    an automaton accepts the digits of {series(self.names)} ({self.method}; --dot draws it)"
+            yield f"    an automaton accepts the digits of {series(self.names)}"
+            yield f"The proof is by {self.method}. --dot draws it."
         else:
             yield f"    {cut(self.law, _LONGEST_SHOWN)}"
             if len(self.law) > _LONGEST_SHOWN:
@@ -132,7 +134,11 @@ class Verdict:
 
     def _refutation(self) -> Iterator[str]:
         pairs = zip(self.names, self.counterexample or (), strict=True)
-        yield f"Refuted. The least counterexample is {', '.join(f'{n} = {digits(x)}' for n, x in pairs)}."
+        place = ", ".join(f"{name} = {digits(x)}" for name, x in pairs)
+        if self._least:
+            yield f"Refuted. The least counterexample is {place}."
+        else:
+            yield f"Refuted at {place}. The limits left open whether a counterexample is smaller."
         if self.values:
             yield f"The nim-value there is {digits(self.value or 0)}, which is not what the claim gives."
         elif self.outcome == "P":

@@ -1,12 +1,14 @@
 """Every simple test of some features, as a row of bits over a few positions."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 
 from grundy.laws.guess.columns import Array, Column, Points
-from grundy.laws.guess.features import Difference, Feature
+from grundy.laws.guess.features import Difference, Family, Feature
 from grundy.laws.guess.periodic import residue_test
 from grundy.logic.python import NOT
 
@@ -59,31 +61,25 @@ class Atoms:
     """Tests in order of cost. Of those that agree on the positions, only the cheapest is kept."""
 
     def __init__(
-        self,
-        features: Iterable[Feature],
-        tests: Iterable[Column],
-        moduli: Sequence[int],
-        points: Points,
-        wanted: Array,
+        self, families: Iterable[Family], moduli: Sequence[int], points: Points, wanted: Array
     ) -> None:
-        rows, costs, makers = [], [], []
-        for test in tests:
-            rows.append(bits(points[test][None]))
-            costs.append(test.cost)
-            makers.append(partial(_itself, test))
-        seen = set()
-        for feature in features:
-            if isinstance(feature, Difference):
-                values = points[feature.left] - points[feature.right]
-                cost = feature.left.cost + feature.right.cost
-            else:
-                values, cost = points[feature], feature.cost + 1
-            if (key := (values.tobytes(), cost)) not in seen:
+        rows, costs, makers, seen = [], [], [], set()
+        self._tolls: list[float] = []
+        for family in families:
+            for feature in family.features:
+                if isinstance(feature, Difference):
+                    values = points[feature.left] - points[feature.right]
+                    cost = feature.left.cost + feature.right.cost
+                else:
+                    values, cost = points[feature], feature.cost + 1
+                if (key := (values.tobytes(), cost, family.tests)) in seen:
+                    continue
                 seen.add(key)
-                for flags, extra, more in _tests_of(feature, values, moduli, wanted):
+                for flags, extra, more in _tests_of(feature, family, values, moduli, wanted):
                     rows.append(bits(flags))
-                    costs += (cost + extra).tolist()
+                    costs += (cost + extra + family.toll).tolist()
                     makers += more
+                    self._tolls += [family.toll] * len(more)
         positive = np.vstack(rows)
         both = np.vstack([positive, ~positive & bits(np.ones(points.count, bool))])
         prices = np.concatenate([costs, np.add(costs, 0.005)])
@@ -92,35 +88,46 @@ class Atoms:
         self._kept = order[
             sorted(dict(zip(keys[::-1], range(len(keys) - 1, -1, -1), strict=True)).values())
         ]
-        self._makers: list[Maker] = makers  # type: ignore[assignment]
+        self._makers = makers
         self.rows, self.costs = both[self._kept], prices[self._kept]
 
     def column(self, index: int, wanted: bool = True) -> Column:
         negated, place = divmod(int(self._kept[index]), len(self._makers))
-        return self._makers[place](wanted != bool(negated))
+        made = self._makers[place](wanted != bool(negated))
+        return replace(made, cost=made.cost + self._tolls[place])
 
 
 def _tests_of(
-    feature: Feature, values: Array, moduli: Sequence[int], wanted: Array
-) -> Iterator[tuple[Array, Array, list[partial[Column]]]]:
-    distinct = np.unique(values)
-    limits = np.sort(distinct[np.argsort(np.abs(distinct), kind="stable")[:_FEW_VALUES]])
-    paired = isinstance(feature, Difference)
-    ends = [f(values[side]) for side in (wanted, ~wanted) if side.any() for f in (np.max, np.min)]
-    limits = np.unique([*limits, *(end - index % 2 for index, end in enumerate(ends))])
+    feature: Feature, family: Family, values: Array, moduli: Sequence[int], wanted: Array
+) -> Iterator[tuple[Array, Array, list[Maker]]]:
+    """Some tests at a time: where each holds, what each adds to the feature's cost, and its text."""
+    if isinstance(feature, Column) and values.dtype == bool:
+        yield values[None], np.zeros(1), [partial(_itself, feature)]
+        return
+    distinct, paired = np.unique(values), isinstance(feature, Difference)
+    limits = distinct[np.argsort(np.abs(distinct), kind="stable")[:_FEW_VALUES]]
+    sides = [side for side in (wanted, ~wanted) if side.any()]
+    ends = [end for side in sides for end in (values[side].max(), values[side].min() - 1)]
+    limits = np.unique([*limits, *ends]) if "<=" in family.tests else np.arange(2 - paired)
     prices = 1 + np.minimum(np.abs(limits), 50) / 10 + 2 * paired * (limits != 0)
-    for sign, flags in (("==", values == limits[:, None]), ("<=", values <= limits[:, None])):
-        makers = [partial(_compared, feature, sign, limit) for limit in limits.tolist()]
-        yield flags, prices - 1.9 * (paired and sign == "<=") * (limits == -1), makers
-    for modulus in (m for m in moduli if m < len(distinct)):
-        arcs = _arcs(modulus)
-        prices = 3 + paired + modulus / 10 + (arcs.sum(axis=1) > 1)
-        yield arcs[:, values % modulus], prices, [partial(_residues, feature, arc) for arc in arcs]
+    for sign, compare in (("==", np.equal), ("<=", np.less_equal)):
+        if sign in family.tests:
+            makers: list[Maker] = [partial(_compared, feature, sign, n) for n in limits.tolist()]
+            strict = (paired and sign == "<=") * (limits == -1)
+            yield (
+                compare(values, limits[:, None]),
+                prices - 1.9 * strict + 0.11 * (sign == "<="),
+                makers,
+            )
+    for modulus in moduli if "%" in family.tests else (2,) if "parity" in family.tests else ():
+        if modulus < len(distinct):
+            arcs = _arcs(modulus)
+            prices = 3 + paired + modulus / 10 + (arcs.sum(axis=1) > 1)
+            yield arcs[:, values % modulus], prices, [partial(_residues, feature, a) for a in arcs]
     # Any set of residues, where the positions themselves pick it.
-    for modulus in range(3, min(_MOST_MODULUS, len(distinct) // 2) + 1):
-        rests = values % modulus
-        for side in (wanted, ~wanted):
-            holds = np.bincount(rests[side], minlength=modulus) > 0
-            if 0 < (count := int(holds.sum())) < modulus:
-                price = 3 + paired + modulus / 10 + min(count, modulus - count)
-                yield holds[rests][None], np.array([price]), [partial(_residues, feature, holds)]
+    most = min(_MOST_MODULUS, len(distinct) // 3) if "in" in family.tests else 0
+    for modulus, side in itertools.product(range(3, most + 1), sides):
+        holds = np.bincount((rests := values % modulus)[side], minlength=modulus) > 0
+        if 0 < (count := int(holds.sum())) < modulus:
+            price = 4 + paired + modulus / 10 + min(count, modulus - count)
+            yield holds[rests][None], np.array([price]), [partial(_residues, feature, holds)]

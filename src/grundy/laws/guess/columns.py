@@ -154,6 +154,22 @@ def item(table: Sequence[int], index: Column) -> Column:
     return call(f"{tuple(table)}[{{}}]", pick, index, cost=len(table))
 
 
+def listed(xs: Sequence[Column], positions: Array, wanted: bool) -> Column:
+    """Whether a position is one of these, which have a row for each axis."""
+    rows = [tuple(row) for row in positions.T.tolist()]
+    if not rows or len(xs) == 1:
+        return xs[0].among(positions[0].tolist(), wanted) if rows else constant(not wanted)
+    signs = ("==", "!=") if len(rows) == 1 else ("in", "not in")
+    text = f"({', '.join(x.text for x in xs)}) {signs[not wanted]} {rows[0] if len(rows) == 1 else rows}"
+
+    def among(*axes: Array) -> Array:
+        hits = (reduce(np.logical_and, map(np.equal, axes, row)) for row in rows)
+        found: Array = reduce(np.logical_or, hits) == wanted
+        return found
+
+    return Column(text, COMPARISON, len(xs) + 2 + 2 * len(rows), tuple(xs), among)
+
+
 def all_of(*tests: Column) -> Column:
     return _joined("and", AND, np.logical_and, [t for t in tests if t.text != "True"])
 

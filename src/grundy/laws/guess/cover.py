@@ -1,16 +1,20 @@
 """A short formula in given tests: cases that together cover the P-positions, or the others."""
 
+import itertools
 from collections.abc import Callable
 
 import numpy as np
 
 from grundy.laws.guess.atoms import Atoms, bits
-from grundy.laws.guess.columns import Array, Column, all_of, any_of, constant, shortest
+from grundy.laws.guess.columns import Array, Column, all_of, any_of, shortest
 
 Case = frozenset[int]
 _BEAM = 4
-_MOST_TESTS = 4
+_MOST_TESTS = 6
 _MOST_CASES = 8
+_OVERHEADS = (20, -2)
+"""What a case costs beyond its tests: much favours few large cases, and little plain ones."""
+_PLAIN = 16
 
 
 def _counts(rows: Array) -> Array:
@@ -20,11 +24,11 @@ def _counts(rows: Array) -> Array:
 
 def cover(atoms: Atoms, wanted: Array, limit: float, pause: Callable[[], None]) -> Column | None:
     """A formula that is true just where wanted, and costs less than the limit."""
-    if wanted.all() or not wanted.any():
-        return constant(bool(wanted.all()))
     best = None
-    for side in (True, False):
-        finder = _Finder(atoms, bits(wanted == side), bits(wanted != side), pause)
+    for overhead, side in itertools.product(_OVERHEADS, (True, False)):
+        if overhead != _OVERHEADS[0] and (best is None or best.cost < _PLAIN):
+            break
+        finder = _Finder(atoms, bits(wanted == side), bits(wanted != side), overhead, pause)
         if cases := finder.cases(limit):
             best = shortest(best, _written(atoms, cases, side))
             limit = min(limit, best.cost if best else limit)
@@ -44,8 +48,11 @@ def _written(atoms: Atoms, cases: list[Case], side: bool) -> Column:
 
 
 class _Finder:
-    def __init__(self, atoms: Atoms, good: Array, bad: Array, pause: Callable[[], None]) -> None:
+    def __init__(
+        self, atoms: Atoms, good: Array, bad: Array, overhead: float, pause: Callable[[], None]
+    ) -> None:
         self._atoms, self._good, self._bad, self._pause = atoms, good, bad, pause
+        self._overhead = overhead
 
     def _holds(self, case: Case) -> Array:
         held: Array = (
@@ -85,11 +92,11 @@ class _Finder:
             grown: dict[Case, float] = {}
             for case in beam:
                 self._pause()
-                held, spent = self._holds(case), self._cost(case)
+                held, spent = self._holds(case), self._cost(case) + self._overhead
                 good, bad = (
                     _counts(rows[:, w != 0] & w[w != 0]) for w in (held & left, held & self._bad)
                 )
-                worth = good / (spent + costs + 20)
+                worth = good / (spent + costs + 1)
                 pure = np.where(bad == 0, worth, 0)
                 if pure.max() > best_worth:
                     best, best_worth = case | {int(pure.argmax())}, float(pure.max())
@@ -99,7 +106,7 @@ class _Finder:
                 hopeful = (
                     (bad > 0)
                     & (bad < _counts(held & self._bad))
-                    & (good / (spent + costs + 24) > best_worth)
+                    & (good / (spent + costs + 5) > best_worth)
                 )
                 for score in (gain, gain * (good == _counts(held & left))):
                     score = np.where(hopeful, score, 0)

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
@@ -19,7 +20,7 @@ from grundy.laws.guess.columns import (
     root,
     smallest,
 )
-from grundy.logic.python import AND
+from grundy.logic.python import AND, COMPARISON
 
 _MOST_PAIRED = 6
 
@@ -55,6 +56,28 @@ class Difference:
 Feature = Column | Difference
 
 
+@dataclass(frozen=True)
+class Family:
+    features: list[Feature]
+    tests: tuple[str, ...]
+    """Those that people apply to such terms, from ==, <=, %, parity, and in (any set of residues)."""
+    toll: float = 0
+    """Added to the cost of a test, so that a clever law must be much shorter than a plain one."""
+
+
+def vocabularies(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[list[Family]]:
+    """The words of most laws, and then all."""
+    yield (usual := [Family(list(plain(xs)), ("==", "<=", "%", "in"))])
+    yield [
+        *usual,
+        Family(list(linear(xs, moduli)), ("==", "<=", "%"), 4),
+        Family(list(counts(xs)), ("==", "parity"), 3),
+        Family(list(binary(xs, moduli)), ("==",), 4),
+        Family(list(golden(xs)), ("==", "<="), 5),
+        Family([*rare(xs), *properties(xs)], ("==",), 6),
+    ]
+
+
 def plain(xs: Sequence[Column]) -> Iterator[Feature]:
     """The terms of most laws."""
     yield from xs
@@ -67,11 +90,19 @@ def plain(xs: Sequence[Column]) -> Iterator[Feature]:
     if len(xs) > 2:
         yield from itertools.starmap(Difference, _pairs(ordered))
         yield call("len({{{}}})", lambda *x: 1 + (np.diff(np.sort(x, 0), axis=0) > 0).sum(0), *xs)
+        if len(xs) % 2 == 0:
+            row = f"sorted(({', '.join(x.text for x in xs)}))"
+            yield Column(f"{row}[::2] == {row}[1::2]", COMPARISON, len(xs) + 4, tuple(xs), _paired)
         for end in (ordered[0], ordered[-1]):
             text = f"({', '.join(x.text for x in xs)}).count({end.text})"
             yield Column(text, cost=end.cost + len(xs), parts=(end, *xs), compute=_counter)
     else:
         yield Difference(ordered[1], ordered[0])
+
+
+def _paired(*rows: Array) -> Array:
+    ordered = np.sort(rows, axis=0)
+    return np.all(ordered[::2] == ordered[1::2], axis=0)
 
 
 def _counter(wanted: Array, *rows: Array) -> Array:
@@ -109,6 +140,12 @@ def _lowest_bit(x: Column) -> Column:
     return x & -x
 
 
+def counts(xs: Sequence[Column]) -> Iterator[Column]:
+    """Numbers of digits, of ones and of final zeros."""
+    for x in (x + shift for x in xs for shift in (0, -1, 1)):
+        yield from (_lowest_bit(x).bit_length(), x.bit_length(), x.bit_count())
+
+
 def binary(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
     shifts: list[Callable[[Column], Column]] = [lambda x: x, lambda x: x - 1, lambda x: x + 1]
     measures: list[Callable[[Column], Column]] = [
@@ -122,7 +159,6 @@ def binary(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
     for m in moduli:
         maps += [lambda x, m=m: x % m, lambda x, m=m: x // m, lambda x, m=m: (x - 1) % m]
     for x in xs:
-        yield from (measure(shift(x)) for shift in shifts for measure in measures)
         yield from (x & (x - 1), x & (x + 1))
     for index, each in enumerate(maps):
         for group in _subsets(xs) if index < 3 or len(xs) < 4 else [tuple(xs)]:
@@ -173,7 +209,7 @@ def rare(xs: Sequence[Column]) -> Iterator[Feature]:
         yield from (root(x), root(8 * x + 1))
 
 
-def tests(xs: Sequence[Column]) -> Iterator[Column]:
+def properties(xs: Sequence[Column]) -> Iterator[Column]:
     """Properties of numbers, where a comparison will not do."""
 
     def square(x: Column) -> Column:

@@ -1,22 +1,35 @@
 """A formula that is true on just the P-positions of a table."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from grundy.engines.box import FIRST
 from grundy.laws.guess import features, periodic
 from grundy.laws.guess.atoms import Atoms
-from grundy.laws.guess.columns import Array, Column, Points, all_of, any_of, constant, shortest
+from grundy.laws.guess.columns import (
+    Array,
+    Column,
+    Points,
+    all_of,
+    any_of,
+    constant,
+    listed,
+    shortest,
+)
 from grundy.laws.guess.cover import cover
 from grundy.laws.sample import Sample
 
 _SHORT = 12
 """A formula this cheap is not worth trying to better."""
-_LONGEST = 110
+_LONGEST = 150
 _SEEN = 256
 _MOST_ROWS = 24
+_ORDERLY = 0.55
+"""Cases by rows are easier to read than a tangle of the same length."""
+_MOST_EXCEPTIONS = 24
 _PIECE = 1 << 17
 
 
@@ -67,39 +80,62 @@ class Guesser:
             best = self._by_rows(sample)
         limit = min(limit, best.cost if best else limit)
         best = shortest(best, self.test(sample, sample.points, sample.labels == 0, limit))
+        if len(sample.names) > 1 and (best is None or best.cost > _SHORT):
+            best = shortest(best, self._with_exceptions(sample, best.cost if best else limit))
         if best is None and len(sample.names) > 2:
             return self._by_rows(sample)
         return best
+
+    def _with_exceptions(self, sample: Sample, limit: float) -> Column | None:
+        """The law of the large positions, and a list of the small ones that break it."""
+        far, wanted = np.zeros(len(sample.labels), bool), sample.labels == 0
+        for row, span, closed in zip(sample.points, sample.ranges, sample.closed, strict=True):
+            far |= (np.abs(row - max(span.start, 0)) >= len(span) // 2) & (not closed)
+        usual = self.test(sample, sample.points[:, far], wanted[far], min(limit - 6, 40))
+        if usual is None:
+            return None
+        wrong = Points(sample.names, sample.points)[usual] != wanted
+        if wrong.sum() > _MOST_EXCEPTIONS:
+            return None
+        xs = [Column(name) for name in sample.names]
+        extra, missing = (sample.points[:, wrong & side] for side in (wanted, ~wanted))
+        return any_of(listed(xs, extra, True), all_of(usual, listed(xs, missing, False)))
 
     def test(
         self, sample: Sample, points: Array, wanted: Array, limit: float = np.inf
     ) -> Column | None:
         """A formula that is true on just the wanted ones of some positions."""
-        xs, moduli = [Column(name) for name in sample.names], self.moduli(sample)
+        return self.separate(sample.names, self.moduli(sample), points, wanted, limit)
+
+    def separate(
+        self,
+        names: Sequence[str],
+        moduli: Sequence[int],
+        points: Array,
+        wanted: Array,
+        limit: float,
+        plain: bool = False,
+    ) -> Column | None:
+        """As `test`, for positions from no table. If `plain`, with the commonest terms only."""
+        if wanted.all() or not wanted.any():
+            return constant(bool(wanted.any()))
+        xs = [Column(name) for name in names]
         limit, best = min(limit, _LONGEST), None
         chosen = few(points, wanted)
-        for terms, tests in self._vocabularies(xs, moduli):
-            if limit <= _SHORT:
+        for families in itertools.islice(features.vocabularies(xs, moduli), 1 if plain else None):
+            if limit <= (_SHORT if len(families) > 1 else 0):
                 break
             for _ in range(4):
-                atoms = Atoms(
-                    terms, tests, moduli, Points(sample.names, points[:, chosen]), wanted[chosen]
-                )
+                seen = Points(names, points[:, chosen])
+                atoms = Atoms(families, moduli, seen, wanted[chosen])
                 if (found := cover(atoms, wanted[chosen], limit, self._pause)) is None:
                     break
-                if not len(wrong := mismatches(found, sample.names, points, wanted)):
+                if not len(wrong := mismatches(found, names, points, wanted)):
                     if found.cost < limit:
                         best, limit = found, found.cost
                     break
                 chosen = np.union1d(chosen, spread(wrong, 60))
         return best
-
-    def _vocabularies(
-        self, xs: list[Column], moduli: list[int]
-    ) -> Iterator[tuple[list[features.Feature], list[Column]]]:
-        yield (terms := list(features.plain(xs))), []
-        terms = [*terms, *features.linear(xs, moduli), *features.binary(xs, moduli)]
-        yield [*terms, *features.golden(xs), *features.rare(xs)], list(features.tests(xs))
 
     def _row(self, sample: Sample) -> Column | None:
         x, start = Column(sample.names[0]), int(sample.points[0, 0])
@@ -136,6 +172,6 @@ class Guesser:
             periodic.finite_formula(x, span.start, np.isin(span, rows))
             for _, rows in groups.values()
         )
-        return any_of(
-            *(all_of(test, law) for test, (law, _) in zip(tests, groups.values(), strict=True))
-        )
+        pairs = zip(tests, groups.values(), strict=True)
+        cases = any_of(*(all_of(test, law) for test, (law, _) in pairs))
+        return replace(cases, cost=cases.cost * _ORDERLY)

@@ -12,24 +12,26 @@ def find_period(labels: Array, start: int = 0, values: bool = True) -> Periodic 
     """The period that the end of a sequence keeps for twice its length, and a third of the whole."""
     if (count := len(labels)) < 4:
         return None
-    codes = np.unique(labels, return_inverse=True)[1]
-    text = codes.astype(np.uint8 if codes.max() < 256 else np.uint32)
+    low, high = int(labels.min()), int(labels.max())
+    text = (labels - low).astype(np.min_scalar_type(high - low))
     data, size, tail = text.tobytes(), text.itemsize, max(count // 3, 2)
     place = data.rfind(data[-tail * size :], 0, (count - 1) * size)
     if place < 0 or place % size:
         return None
     period = count - tail - place // size
-    misses = np.flatnonzero(labels[period:] != labels[:-period])
-    head = int(misses[-1]) + 1 if len(misses) else 0
+    misses = labels[period:] != labels[:-period]
+    head = len(misses) - int(misses[::-1].argmax()) if misses.any() else 0
     if count - head < 2 * period:
         return None
-    return Periodic(start, labels[: head + period], period, values)
+    return Periodic(start, labels[: head + period].copy(), period, values)
 
 
 def residue_test(x: Column, holds: Array) -> Column:
     """The shortest test that is true where `holds[x % len(holds)]` is."""
     if holds.all() or not holds.any():
         return constant(bool(holds[0]))
+    if len(holds) == 2:
+        return (x % 2).op("==", int(holds[1]))
     return _set_test(x % len(holds), 0, holds, True)
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -11,6 +12,7 @@ from grundy.laws.guess import features, periodic
 from grundy.laws.guess.columns import Array, Column, Points, constant, item, shortest, when
 from grundy.laws.guess.outcomes import Guesser, few, mismatches
 from grundy.laws.sample import Sample
+from grundy.logic.python import COMPARISON
 
 _MOST_ROWS = 12
 _MOST_CASES = 3
@@ -68,20 +70,16 @@ def _sum_of_axes(guesser: Guesser, sample: Sample) -> Column | None:
 def _terms(guesser: Guesser, sample: Sample) -> Iterator[Column]:
     xs, moduli = [Column(name) for name in sample.names], guesser.moduli(sample)
     yield constant(0)
-    for feature in itertools.chain(
-        features.plain(xs),
-        features.linear(xs, moduli),
-        features.binary(xs, moduli),
-        features.rare(xs),
-    ):
-        paired = isinstance(feature, features.Difference)
-        for term in (
-            (feature.left - feature.right, feature.right - feature.left) if paired else (feature,)
-        ):  # type: ignore[union-attr]
-            assert isinstance(term, Column)
-            yield from (term, term // 2, (term - 1) // 2, (term + 1) // 2, term % 2, term % 3)
+    for family in list(features.vocabularies(xs, moduli))[-1]:
+        for feature in family.features:
+            if isinstance(feature, features.Difference):
+                terms = [feature.left - feature.right, feature.right - feature.left]
+            else:
+                terms = [feature] * (feature.binding > COMPARISON)
+            for term in (replace(term, cost=term.cost + family.toll) for term in terms):
+                yield from (term, term // 2, (term - 1) // 2, (term + 1) // 2, term % 2, term % 3)
     for term, modulus in itertools.product(features.plain(xs), moduli):
-        if isinstance(term, Column):
+        if isinstance(term, Column) and term.binding > COMPARISON:
             yield from ((term + -shift) % modulus for shift in range(min(modulus, 4)))
 
 

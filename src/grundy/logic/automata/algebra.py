@@ -19,6 +19,10 @@ _MOST_SYMBOLS = 1 << 13
 _MOST_CELLS = 1 << 24
 
 
+class TooLargeError(Exception):
+    """An automaton would have too many tracks or states."""
+
+
 def _classes(rows: NDArray[Any]) -> NDArray[np.int32]:
     """A number for each row, the same for equal rows, in order of first appearance."""
     numbers: dict[bytes, int] = {}
@@ -37,14 +41,14 @@ def _firsts(classes: NDArray[np.int32]) -> NDArray[np.intp]:
 
 class Algebra:
     def __init__(self, numeration: Numeration, pause: Callable[[], None]) -> None:
-        """`pause` is called often, and may raise. An automaton too large raises `TimeoutError`."""
+        """`pause` is called often, and may raise."""
         self.numeration, self._pause = numeration, pause
         self._canonical: dict[int, Automaton] = {}
 
     def _allow(self, states: int, symbols: int) -> None:
         self._pause()
         if symbols > _MOST_SYMBOLS or states * symbols > _MOST_CELLS:
-            raise TimeoutError
+            raise TooLargeError
 
     def explore(
         self,

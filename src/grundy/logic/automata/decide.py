@@ -6,7 +6,7 @@ from functools import reduce
 
 from grundy.logic.arithmetic import from_linear, linear, minus, number, operation, plus, times
 from grundy.logic.automata import lowering, relations
-from grundy.logic.automata.algebra import Algebra
+from grundy.logic.automata.algebra import Algebra, TooLargeError
 from grundy.logic.automata.automaton import Automaton
 from grundy.logic.automata.lowering import COUNTS
 from grundy.logic.automata.numeration import Numeration
@@ -212,7 +212,7 @@ class Automata:
                 self._algebra, named, modulus, lambda r: accept((r + constant) % modulus)
             )
         if modulus > _MOST_COUNTED:
-            raise TimeoutError
+            raise TooLargeError
         members = frozenset(filter(accept, range(modulus)))
         if digit := lowering.digit_at(term, self._numeration):
             return self._of(property_of("member", digit, members))

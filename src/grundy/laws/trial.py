@@ -1,0 +1,123 @@
+"""Putting laws to the provers, and settling the question with the first that holds."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+
+from grundy.laws import refinement, witnesses
+from grundy.laws.attempts import Attempts
+from grundy.laws.guesses import formula_of
+from grundy.laws.law import Formula, Law, Periodic
+from grundy.laws.proof import FlawError, Proof
+from grundy.laws.question import Findings, Question, SettledError
+from grundy.laws.sample import Sample, Sampler
+from grundy.logic.prover import UndecidedError
+from grundy.logic.term import BeyondError
+from grundy.model.budget import Budget
+from grundy.words import cut, show
+
+_MOST_REPAIRS = 6
+
+
+def _name(law: Law) -> str:
+    if isinstance(law, Formula):
+        return f"`{cut(law.text, 100)}`"
+    return "a periodic law" if isinstance(law, Periodic) else "an automaton"
+
+
+class Trial:
+    """Its methods raise `SettledError` once the findings hold a proof or a refutation."""
+
+    def __init__(
+        self, question: Question, findings: Findings, attempts: Attempts, budget: Budget
+    ) -> None:
+        self._question, self._findings, self._budget = question, findings, budget
+        self.attempts = attempts
+        self.wish: Formula | None = question.claimed
+        """What to show from any law that is proved: the claim, or the shortest guess."""
+        self.hopeless = False
+        """Whether a law was proved and the claim is beyond the provers all the same."""
+        self._tried: set[object] = set()
+
+    def claim(self, claim: Formula, sampler: Sampler) -> None:
+        """Try a claim as an induction hypothesis."""
+        if self.law(claim):
+            with contextlib.suppress(BeyondError, UndecidedError):
+                found = witnesses.from_induction(
+                    self._question, self.attempts, sampler, self._budget
+                )
+                self._findings.refute(found)
+
+    def guess(self, law: Formula, sample: Sample) -> None:
+        """Try a guess. If it fails only far beyond the table, mend it there and try again."""
+        farthest = sum(max(-span.start, span.stop) for span in sample.ranges)
+        for _ in range(_MOST_REPAIRS):
+            if not self.law(law):
+                return
+            with contextlib.suppress(BeyondError, UndecidedError):
+                mended = refinement.mended(self.attempts, law, farthest, self._budget)
+                if mended is None:
+                    return
+                law = mended
+
+    def law(self, law: Law) -> bool:
+        """Try a law once, and say whether its induction was shown to fail."""
+        key = (law.labels.tobytes(), law.period, law.values) if isinstance(law, Periodic) else law
+        if key in self._tried:
+            return False
+        self._tried.add(key)
+        remarks = self._findings.remarks
+        try:
+            if proof := self.attempts.proof_of(law):
+                self.attempts.verify(proof)
+                self._conclude(proof)
+        except FlawError as flaw:
+            remarks[law] = f"The induction for {_name(law)} fails. {self._flaw(flaw)}"
+            return True
+        except BeyondError as error:
+            remarks[law] = f"The provers cannot read {_name(law)} here: it takes {error}."
+        except UndecidedError:
+            remarks[law] = f"The provers ran out of time or room on {_name(law)}."
+        return False
+
+    def _flaw(self, flaw: FlawError) -> str:
+        known = [f"{x} = {show(flaw.model[x])}" for x in self._question.names if x in flaw.model]
+        return f"It needs that {flaw.says}, which is not shown at {', '.join(known) or 'every position'}."
+
+    def _statements(self, law: Law) -> Iterator[Formula | None]:
+        """What to say once a law is proved: the best first, and None for the law itself."""
+        if self._question.claim:
+            yield None if law == self.wish else self.wish
+            return
+        own = formula_of(self._question.names[0], law) if isinstance(law, Periodic) else law
+        if isinstance(own, Formula) and own.values and not self._question.values:
+            own = Formula(f"({own.text}) == 0", False)
+        if self.wish and (not isinstance(own, Formula) or len(self.wish.text) < len(own.text)):
+            yield self.wish
+        if isinstance(own, Formula) and own != law:
+            yield own
+        if law.values == self._question.values:
+            yield None
+
+    def _conclude(self, proof: Proof) -> None:
+        findings, attempts, claimed = self._findings, self.attempts, self._question.claim
+        for statement in self._statements(proof.law):
+            try:
+                full = replace(proof, claim=statement)
+                findings.checked = attempts.verify(full) if statement else attempts.checked
+                findings.proof = full
+                raise SettledError
+            except FlawError as flaw:
+                if claimed and flaw.violation and (position := attempts.least(flaw.violation)):
+                    findings.refute(
+                        witnesses.from_law(self._question, attempts, proof.law, position)
+                    )
+            except (BeyondError, UndecidedError) as error:
+                if claimed:
+                    cause = (
+                        f"it takes {error}" if isinstance(error, BeyondError) else "time ran out"
+                    )
+                    findings.note(
+                        f"The claim was not matched with {_name(proof.law)}, which is proved: {cause}."
+                    )
+                    self.hopeless = True
