@@ -35,8 +35,7 @@ class Attempts:
         least = None if likely is None else self.least(self.arena.domain)
         fits = likely and least and self._hold(self.arena, likely, least[0])
         self.window = likely if fits else None
-        self.checked: tuple[Checked, ...] = ()
-        """The conditions of the last proof that was verified."""
+        self._verified: dict[Proof, tuple[Checked, ...]] = {}
 
     def _hold(self, arena: Arena, likely: window.Window | None = None, start: int = 0) -> bool:
         asked = (
@@ -55,8 +54,9 @@ class Attempts:
         return self.window and replace(proof, ranking=(), window=self.window)
 
     def verify(self, proof: Proof) -> tuple[Checked, ...]:
-        self.checked = verify(self._whole, proof, self.prover, self._budget)
-        return self.checked
+        if proof not in self._verified:
+            self._verified[proof] = verify(self._whole, proof, self.prover, self._budget)
+        return self._verified[proof]
 
     def least(self, formula: Term, first: Sequence[Term] = ()) -> tuple[int, ...] | None:
         """The least position that meets a formula, by the sum of sizes and then in order."""

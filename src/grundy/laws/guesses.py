@@ -17,6 +17,7 @@ from grundy.laws.sample import Sample
 from grundy.logic.automata.numeration import BINARY, ZECKENDORF, Numeration
 
 _LARGEST_BASE = 10
+_PLAIN_COST = 25
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ class Guess:
     @property
     def law(self) -> Formula:
         return Formula(self.column.text, self.values)
+
+    @property
+    def plain(self) -> bool:
+        """Whether it is too short to be a mere list of a table's P-positions."""
+        return self.column.cost <= _PLAIN_COST
 
     def fits(self, sample: Sample) -> bool:
         wanted = sample.labels if self.values else sample.labels == 0

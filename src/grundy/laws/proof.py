@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 
-from grundy.laws import conditions, window
+from grundy.laws import agreement, conditions, window
 from grundy.laws.arena import Arena
 from grundy.laws.conditions import Condition
 from grundy.laws.law import Formula, Law, Periodic
 from grundy.laws.window import Window
+from grundy.logic.formulas import eq
 from grundy.logic.prover import Prover
 from grundy.logic.term import Model, Term
 from grundy.model.budget import Budget
 from grundy.words import figure
+
+_WINDOW = "a repeating window"
 
 
 @dataclass(frozen=True)
@@ -41,19 +44,25 @@ class FlawError(Exception):
         self.says, self.model, self.violation = says, model, violation
 
 
+def _heaps_to_match(arena: Arena, proof: Proof) -> range | None:
+    if proof.window and proof.claim and isinstance(proof.law, Periodic):
+        return agreement.heaps_to_match(arena, proof.law, proof.claim, proof.where)
+    return None
+
+
 def conditions_of(arena: Arena, proof: Proof) -> list[Condition]:
     """All that the decision procedures must show."""
     if proof.confined and proof.where:
         arena = arena.confined(proof.where)
     found = list(conditions.rules_hold(arena))
     if proof.window and isinstance(proof.law, Periodic):
-        if window.likely_window(arena) is None or (proof.law.values and arena.subject.misere):
+        if not window.one_heap(arena) or (proof.law.values and arena.subject.misere):
             raise FlawError("the game is played on one heap, by taking from it", {})
         found += window.takes_repeat(arena, proof.window, proof.law.start)
     else:
         found.append(conditions.play_ends(arena, proof.ranking))
         found += conditions.law_holds(arena, proof.law)
-    if proof.claim:
+    if proof.claim and _heaps_to_match(arena, proof) is None:
         found.append(conditions.follows(arena, proof.law, proof.claim, proof.where))
     return found
 
@@ -69,8 +78,17 @@ def verify(arena: Arena, proof: Proof, prover: Prover, budget: Budget) -> tuple[
     checked = [check(condition, prover) for condition in conditions_of(arena, proof)]
     if proof.window and isinstance(law := proof.law, Periodic):
         last = figure(window.reach(law, proof.window) - 1)
-        says = f"the period is right for each heap up to {last}, after which the steps repeat"
-        if (heap := window.first_fault(arena, law, proof.window, budget)) is not None:
+        period = f"period {figure(law.period)} from {figure(law.preperiod)}"
+        says = f"{period} is right up to {last}, after which the steps repeat"
+        inner = arena.confined(proof.where) if proof.confined and proof.where else arena
+        if (heap := window.first_fault(inner, law, proof.window, prover, budget)) is not None:
             raise FlawError(says, {arena.subject.names[0]: heap})
-        checked.insert(len(checked) - bool(proof.claim), Checked(says, "a repeating window"))
+        heaps = _heaps_to_match(arena, proof)
+        checked.insert(len(checked) - bool(proof.claim and not heaps), Checked(says, _WINDOW))
+        if proof.claim and heaps:
+            says = f"the formula agrees up to {figure(heaps[-1])}, after which both repeat"
+            heap = agreement.first_difference(arena, law, proof.claim, proof.where, heaps, budget)
+            if heap is not None:
+                raise FlawError(says, {arena.subject.names[0]: heap}, eq(arena.position[0], heap))
+            checked.append(Checked(says, _WINDOW))
     return tuple(checked)

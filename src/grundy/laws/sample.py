@@ -22,6 +22,7 @@ from grundy.model.game import Game
 from grundy.rules import NotPlainError, integers, read_expression
 
 _FIRST_VOLUME = 1000
+_GENTLE_VOLUME = 16
 _FIRST_SIDE = 128
 _GROWTH = 4
 _FARTHEST = 2**40
@@ -97,9 +98,12 @@ class Sampler:
 
         return tuple(span(*ends) for ends in self.bounds)
 
-    def boxes(self, most: float) -> Iterator[tuple[range, ...]]:
-        """Each about four times the last, until one holds the whole game or is too large."""
-        side, volume = 1, _FIRST_VOLUME
+    def boxes(self, most: float, gentle: bool = False) -> Iterator[tuple[range, ...]]:
+        """Each about four times the last, until one holds the whole game or is too large.
+
+        If `gentle`, they start from a few positions, and grow slowly at first.
+        """
+        side, volume = 1, _GENTLE_VOLUME if gentle else _FIRST_VOLUME
         while volume < most:
             step = 1 << 40
             side, longest = side + 1, max(_FIRST_SIDE, side * _GROWTH)
@@ -109,7 +113,8 @@ class Sampler:
             yield (ranges := self._ranges(side))
             if all(self._closed(ranges)):
                 return
-            volume = _volume(ranges) * _GROWTH
+            slowly = gentle and side < _FIRST_SIDE // 2 and volume < _FIRST_VOLUME
+            volume = _volume(ranges) * (3 if slowly else 2 * _GROWTH) // 2
 
     def below(self, size: int) -> tuple[range, ...]:
         """A box with all the positions whose coordinates' sizes add up to at most this."""

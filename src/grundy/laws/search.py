@@ -29,8 +29,9 @@ _MOST_COMPARED = 300_000
 """Python evaluates a law at each position before it is called checked."""
 _HOPELESS_SECONDS = 10.0
 """How long to spend on tables that can only raise the bound of a checked law."""
-_PLAIN_COST = 25
-"""A formula no longer than this is no mere list of a table's P-positions."""
+_RESTATING_SECONDS = 2.0
+_MOST_RESTATED = 10_000
+"""Limits on looking for a formula once an automaton is proved."""
 
 
 class Search:
@@ -52,10 +53,10 @@ class Search:
     def run(self, only_proofs: bool = False) -> None:
         with contextlib.suppress(SettledError):
             trial = self._findings.arena and self._prepare(self._findings.arena)
-            if trial and trial.attempts.window and not self._question.claim:
+            if trial and trial.attempts.window and not trial.apart:
                 self._by_window(trial)
             if trial or not only_proofs:
-                self._search(trial)
+                self._search(trial, only_proofs)
 
     def _prepare(self, arena: Arena) -> Trial | None:
         note = self._findings.note
@@ -78,10 +79,12 @@ class Search:
         return None
 
     def _samples(self, sampler: Sampler, most: float = _MOST_VOLUME) -> Iterator[Sample]:
-        spent = 0.0
-        for done, ranges in enumerate(itertools.islice(sampler.boxes(most), self._rounds)):
+        arena, spent = self._findings.arena, 0.0
+        # A search of sums, or of piles that multiply, may cost exponential time.
+        gentle = arena is None or (arena.has("split") and not self._has_values)
+        for done, ranges in enumerate(itertools.islice(sampler.boxes(most, gentle), self._rounds)):
             left = min(self._budget.seconds_left() * 0.6, self._give_up - time.monotonic())
-            if done and spent > 2 and 2 * spent > left:
+            if done and (left < 0 or (spent > 2 and 2 * spent > left)):
                 return
             started = time.monotonic()
             try:
@@ -101,23 +104,24 @@ class Search:
             yield sample
 
     def _by_window(self, trial: Trial) -> None:
-        """Such a game has a period, so nothing else is tried until time or memory runs out."""
-        if self._where and not trial.attempts.confined:
-            return
-        heaps = 0
+        """Such a game has a period, so no guess is needed: only a table that shows it."""
+        claim, heaps = self._question.claimed, 0
         for sample in self._samples(self._asked, math.inf):
+            if claim:
+                self._compare(claim, sample)
+                with trial.attempts.prover.hasty(True):
+                    trial.claim(claim, self._asked)
+            if trial.hopeless:
+                return
             if period := self._guesses.period(sample, self._question.values):
                 trial.law(period)
             heaps = sample.marks.size
         self._findings.note(f"The game has a period, but none shows in {figure(heaps)} heaps.")
         raise SettledError
 
-    def _search(self, trial: Trial | None) -> None:
-        question, claim = self._question, self._question.claimed
-        # A law for some of the positions follows from one for all, unless moves stay among them.
-        apart = trial is not None and self._where is not None and not trial.attempts.confined
-        whole = self._samples(question.sampler(whole=True))
-        positions = None
+    def _search(self, trial: Trial | None, only_proofs: bool) -> None:
+        question, claim, findings = self._question, self._question.claimed, self._findings
+        whole, positions = self._samples(question.sampler(whole=True)), None
         for done, sample in enumerate(self._samples(self._asked)):
             positions = len(sample.labels)
             if all(sample.closed) and not positions:
@@ -125,27 +129,38 @@ class Search:
                 raise InputError(f"No position meets `{cut(where.text if where else '')}`.")
             if claim:
                 self._compare(claim, sample)
-            elif self._refresh(sample) and self._guess:
+            elif self._refresh(sample) and self._guess and not (only_proofs or findings.proof):
                 self._compare(self._guess.law, sample)
             if trial and not trial.hopeless:
-                if not claim:
-                    trial.wish = self._guess and self._guess.law
-                if claim and not apart:
-                    trial.claim(claim, self._asked)
-                elif self._guess and not apart:
-                    trial.guess(self._guess.law, sample)
-                if evidence := self._next_whole(whole) if apart else sample:
-                    self._discover(trial, evidence, done > 0, apart or bool(claim))
-            elif positions > _MOST_COMPARED / 4:
-                break
-            elif self._give_up == math.inf:
+                self._prove(trial, sample, whole, learn=done > 0)
+            if findings.proof and only_proofs:
+                return
+            if findings.proof or not trial or trial.hopeless:
+                if positions > (_MOST_RESTATED if findings.proof else _MOST_COMPARED / 4):
+                    break
                 seconds = max(_HOPELESS_SECONDS, self._budget.seconds_left() / 6)
-                self._give_up = time.monotonic() + seconds
-        if positions is not None and not claim and not self._findings.fit:
+                seconds = _RESTATING_SECONDS if findings.proof else seconds
+                self._give_up = min(self._give_up, time.monotonic() + seconds)
+        if positions is not None and not claim and not findings.fit:
             kinds = "formula" if question.values or not trial else "formula or automaton"
-            self._findings.note(
-                f"No {kinds} that was tried fits all {figure(positions)} positions of the largest table."
+            findings.note(
+                f"No {kinds} was found for the largest table, of {figure(positions)} positions."
             )
+
+    def _prove(self, trial: Trial, sample: Sample, whole: Iterator[Sample], learn: bool) -> None:
+        claim = self._question.claimed
+        trial.wish = claim or (self._guess and self._guess.law)
+        if self._findings.proof:
+            trial.restate()
+        elif trial.apart:
+            if evidence := self._next_whole(whole):
+                self._discover(trial, evidence, learn, formulas=True)
+        else:
+            if claim:
+                trial.claim(claim, self._asked)
+            elif self._guess:
+                trial.guess(self._guess, sample)
+            self._discover(trial, sample, learn, formulas=bool(claim))
 
     def _next_whole(self, samples: Iterator[Sample]) -> Sample | None:
         """The question is not about these positions, so an error among them only stops the proof."""
@@ -162,7 +177,7 @@ class Search:
             return True
         self._findings.fit = None
         self._guess = self._guesses.formula(sample, self._question.values, self._has_values)
-        return bool(self._guess and (self._guess.column.cost <= _PLAIN_COST or all(sample.closed)))
+        return bool(self._guess and (self._guess.plain or all(sample.closed)))
 
     def _discover(self, trial: Trial, sample: Sample, learn: bool, formulas: bool) -> None:
         """Try the other laws of the whole game that a table suggests."""
@@ -172,11 +187,12 @@ class Search:
             if trial.attempts.window and (period := self._guesses.period(sample, kind)):
                 trial.law(period)
             elif guess := self._guesses.formula(sample, kind, self._has_values):
-                trial.guess(guess.law, sample)
+                trial.guess(guess, sample)
         if not values and (learn or all(sample.closed)):
             with contextlib.suppress(BeyondError):
                 for law in self._guesses.automata(sample, numeration_for(*arena.terms())):
-                    trial.law(law)
+                    if not self._findings.proof:
+                        trial.law(law)
 
     def _compare(self, law: Formula, sample: Sample) -> None:
         """Evaluate a law in Python at each position. A claim that fails is refuted."""

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from grundy.laws import refinement, witnesses
 from grundy.laws.attempts import Attempts
-from grundy.laws.guesses import formula_of
-from grundy.laws.law import Formula, Law, Periodic
+from grundy.laws.guesses import Guess, formula_of
+from grundy.laws.law import Formula, Law, Learnt, Periodic
 from grundy.laws.proof import FlawError, Proof
 from grundy.laws.question import Findings, Question, SettledError
 from grundy.laws.sample import Sample, Sampler
@@ -37,7 +37,15 @@ class Trial:
         """What to show from any law that is proved: the claim, or the shortest guess."""
         self.hopeless = False
         """Whether a law was proved and the claim is beyond the provers all the same."""
+        self.apart = question.where is not None and not attempts.confined
+        """Whether moves leave the positions that are asked about, so that a law for all is needed."""
         self._tried: set[object] = set()
+        self._seen: set[Formula] = set()
+
+    def restate(self) -> None:
+        """Try the latest wish on the law that was proved with no short formula."""
+        if self.wish and self._findings.proof:
+            self._conclude(replace(self._findings.proof, claim=None))
 
     def claim(self, claim: Formula, sampler: Sampler) -> None:
         """Try a claim as an induction hypothesis."""
@@ -48,19 +56,23 @@ class Trial:
                 )
                 self._findings.refute(found)
 
-    def guess(self, law: Formula, sample: Sample) -> None:
+    def guess(self, guess: Guess, sample: Sample) -> None:
         """Try a guess. If it fails only far beyond the table, mend it there and try again."""
+        law = guess.law
+        # A long formula is seldom right at first sight, and can keep the provers busy for long.
+        doubtful = not guess.plain and law not in self._seen and not all(sample.closed)
+        self._seen.add(law)
         farthest = sum(max(-span.start, span.stop) for span in sample.ranges)
-        for _ in range(_MOST_REPAIRS):
-            if not self.law(law):
-                return
-            with contextlib.suppress(BeyondError, UndecidedError):
-                mended = refinement.mended(self.attempts, law, farthest, self._budget)
-                if mended is None:
+        with self.attempts.prover.hasty(doubtful), contextlib.suppress(BeyondError, UndecidedError):
+            for _ in range(_MOST_REPAIRS):
+                mended = self.law(law, doubtful) and refinement.mended(
+                    self.attempts, law, farthest, self._budget
+                )
+                if not mended:
                     return
                 law = mended
 
-    def law(self, law: Law) -> bool:
+    def law(self, law: Law, hasty: bool = False) -> bool:
         """Try a law once, and say whether its induction was shown to fail."""
         key = (law.labels.tobytes(), law.period, law.values) if isinstance(law, Periodic) else law
         if key in self._tried:
@@ -77,6 +89,8 @@ class Trial:
         except BeyondError as error:
             remarks[law] = f"The provers cannot read {_name(law)} here: it takes {error}."
         except UndecidedError:
+            if hasty:
+                self._tried.remove(key)
             remarks[law] = f"The provers ran out of time or room on {_name(law)}."
         return False
 
@@ -104,9 +118,14 @@ class Trial:
         for statement in self._statements(proof.law):
             try:
                 full = replace(proof, claim=statement)
-                findings.checked = attempts.verify(full) if statement else attempts.checked
+                findings.checked = attempts.verify(full)
                 findings.proof = full
-                raise SettledError
+                # An automaton, or a law of more than was asked, may yet give way to a formula.
+                if claimed or statement is self.wish is not None:
+                    raise SettledError
+                if not self.apart and not isinstance(proof.law, Learnt):
+                    raise SettledError
+                return
             except FlawError as flaw:
                 if claimed and flaw.violation and (position := attempts.least(flaw.violation)):
                     findings.refute(

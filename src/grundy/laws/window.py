@@ -4,8 +4,9 @@ Past some heap, a heap's label depends only on the few below it. So a periodic l
 up to there, and then for one whole period, is right for ever.
 """
 
+import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,22 +20,25 @@ from grundy.laws.effects import Clause
 from grundy.laws.law import Periodic
 from grundy.logic.arithmetic import minus, plus
 from grundy.logic.formulas import (
-    FALSE,
     conjunction,
     differ,
     disjunction,
     eq,
     le,
     lt,
-    negation,
     substitute,
 )
+from grundy.logic.prover import Prover
 from grundy.logic.term import Term, fresh, subterms
 from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.options import targets
 from grundy.rules import interpret
 from grundy.words import figure
+
+_FEW_HEAPS = 5000
+_MOST_CHANGES = 500
+_LARGEST_TAKE = 10**8
 
 
 @dataclass(frozen=True)
@@ -44,46 +48,56 @@ class Window:
     modulus: int
 
 
+def one_heap(arena: Arena) -> bool:
+    """Whether each move leaves at most one heap."""
+    single = all([t.copies.constant for t in c.targets] in ([], [1]) for c in arena.moves)
+    return single and len(arena.position) == 1 and not arena.subject.signed
+
+
 def likely_window(arena: Arena) -> Window | None:
     """The window that the rules have, if they have one. `takes_repeat` decides."""
-    if len(arena.position) > 1 or arena.subject.signed:
-        return None
-    if any([t.copies.constant for t in clause.targets] not in ([], [1]) for clause in arena.moves):
+    if not one_heap(arena):
         return None
     heap = arena.position[0].name
     moduli = (
         t.args[1].constant or 1 for t in subterms(*arena.terms()) if t.op == "%" and heap in t.free
     )
-    return Window(max(arena.constants, default=0) + 2, math.lcm(*moduli))
+    window = Window(max(arena.constants, default=0) + 2, math.lcm(*moduli))
+    return window if window.threshold < _LARGEST_TAKE and window.modulus < _FEW_HEAPS else None
+
+
+def _takes_change(arena: Arena, window: Window) -> Term:
+    """The moves from a heap are not those from the heap one modulus larger, shifted."""
+    (heap,), take = arena.position, fresh("take")
+
+    def taking(clause: Clause) -> Term:
+        # A move that leaves nothing counts as a take of 0.
+        return eq(minus(heap, clause.targets[0].coordinates[0]) if clause.targets else 0, take)
+
+    now = some_move(arena, taking)
+    later = substitute(now, {heap: plus(heap, window.modulus)})
+    return conjunction(arena.domain, le(0, take), differ(now, later))
 
 
 def takes_repeat(arena: Arena, window: Window, start: int) -> Iterator[Condition]:
-    (heap,), take = arena.position, fresh("take")
-    natural, far = le(0, heap), le(window.threshold, heap)
-    gaps = conjunction(natural, differ(arena.domain, le(start, heap)))
+    (heap,) = arena.position
+    gaps = conjunction(le(0, heap), differ(arena.domain, le(start, heap)))
     yield Condition(f"the heaps are {start}, {start + 1}, {start + 2}, ...", gaps)
-
-    def leaves(clause: Clause) -> Term:
-        return eq(clause.targets[0].coordinates[0], minus(heap, take)) if clause.targets else FALSE
-
-    def too_large(clause: Clause) -> Term:
-        if not clause.targets:
-            return conjunction(far, clause.guard)
-        left = clause.targets[0].coordinates[0]
-        return conjunction(far, clause.guard, lt(left, minus(heap, window.threshold)))
-
-    now = some_move(arena, leaves)
-    later = substitute(now, {heap: plus(heap, window.modulus)})
-    changes = (conjunction(a, negation(b)) for a, b in ((now, later), (later, now)))
-    ways = [conjunction(far, le(1, take), change) for change in changes]
-    ways += [
-        conjunction(arena.domain, step, le(heap, t.coordinates[0])) for step, t in arena.steps()
-    ]
+    far = le(window.threshold, heap)
+    ways = [conjunction(far, _takes_change(arena, window))]
+    ways += [conjunction(arena.domain, far, c.guard) for c in arena.moves if not c.targets]
+    for step, target in arena.steps():
+        take = minus(heap, target.coordinates[0])
+        ways.append(
+            conjunction(
+                step, disjunction(le(take, 0), conjunction(far, lt(window.threshold, take)))
+            )
+        )
     alike = (
         "are the same" if window.modulus == 1 else f"depend only on {heap.name} % {window.modulus}"
     )
     says = f"each move takes something, and from {figure(window.threshold)} on the takes {alike}"
-    yield Condition(says, disjunction(*map(too_large, arena.moves), *ways))
+    yield Condition(says, disjunction(*ways))
 
 
 def reach(law: Periodic, window: Window) -> int:
@@ -91,31 +105,42 @@ def reach(law: Periodic, window: Window) -> int:
     return max(law.preperiod + window.threshold, law.start) + math.lcm(law.period, window.modulus)
 
 
-def first_fault(arena: Arena, law: Periodic, window: Window, budget: Budget) -> int | None:
-    """The least heap whose label is not the one that the labels of its options give."""
-    misere, start, stop = arena.subject.misere, law.start, reach(law, window)
+def _changes(arena: Arena, window: Window, prover: Prover, start: int) -> Sequence[int]:
+    """Heaps that include all those after which the takes change."""
+    if window.threshold - start > _FEW_HEAPS:
+        found = prover.values(_takes_change(arena, window), arena.position, {})
+        if len(heaps := list(itertools.islice(found, _MOST_CHANGES))) < _MOST_CHANGES:
+            return sorted(heap for (heap,) in heaps)
+    return range(start, window.threshold)
+
+
+def first_fault(
+    arena: Arena, law: Periodic, window: Window, prover: Prover, budget: Budget
+) -> int | None:
+    """A heap whose label is not the one that the labels of its options give."""
+    misere, start, stop, step = arena.subject.misere, law.start, reach(law, window), window.modulus
     play = Play.VALUES if law.values else Play.MISERE if misere else Play.OFFERS
     budget.reserve_table(stop - start, 8 * law.labels.itemsize)
-    labels = law.first(stop - start)
-
-    def left(heap: int) -> Iterator[int | None]:
-        for option in interpret(arena.form, [heap]):
-            yield next((target[0] for target in targets(option)), None)
-
-    first = max(start, window.threshold)
-    for heap in range(start, first):
-        if budget.due:
+    labels, changes = law.first(stop - start), _changes(arena, window, prover, start)
+    for first in range(start, start + step):
+        for last in (*(heap for heap in changes if (heap - first) % step == 0), stop - 1):
             budget.check()
-        options = {int(misere) if to is None else int(labels[to - start]) for to in left(heap)}
-        if position_label(play, options) != labels[heap - start]:
-            return heap
-    faults = []
-    for heap in range(first, first + window.modulus):
-        own = labels[heap - start :: window.modulus]
-        rows = [labels[(to or 0) - start :: window.modulus][: len(own)] for to in left(heap)]
-        if len(wrong := np.flatnonzero(own != _labels(play, rows, len(own), budget))):
-            faults.append(heap + int(wrong[0]) * window.modulus)
-    return min(faults, default=None)
+            # The heaps of this run all have the same takes.
+            own = labels[first - start : last - start + 1 : step]
+            rows = [
+                labels[named[0][0] - start :: step][: len(own)]
+                if named
+                else np.full(len(own), int(misere))
+                for named in map(targets, interpret(arena.form, [first]))
+            ]
+            if len(own) == 1:
+                wrong = own != position_label(play, {int(row[0]) for row in rows})
+            else:
+                wrong = own != _labels(play, rows, len(own), budget)
+            if wrong.any():
+                return first + int(wrong.argmax()) * step
+            first = last + step
+    return None
 
 
 def _labels(play: Play, options: list[NDArray[Any]], count: int, budget: Budget) -> NDArray[Any]:

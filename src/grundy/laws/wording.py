@@ -55,6 +55,7 @@ _FORMS: list[tuple[str, Callable[..., str]]] = [
     (rf"min\({_LIST}\) == max\(\1\)", lambda xs: f"{series(xs.split(', '))} are equal"),
     (rf"{_X} & -\1 == {_X} & -\2", lambda a, b: f"{a} and {b} have the same number of factors 2"),
     (rf"{_X} & \1 - 1 == 0", lambda a: f"{a} is 0 or a power of 2"),
+    (rf"{_TERM}\.bit_count\(\) == 1", lambda a: f"{_noun(a)} is a power of 2"),
     (rf"{_X} & \1 \+ 1 == 0", lambda a: f"{a} + 1 is a power of 2"),
     (
         rf"{_X}\.bit_count\(\) % 2 == ([01])",

@@ -1,5 +1,6 @@
 """Asking the decision procedures in turn."""
 
+import contextlib
 import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
@@ -16,6 +17,7 @@ from grundy.logic.term import BeyondError, Model, Term, fresh, value, variable
 from grundy.model.budget import Budget
 
 _FIRST_SECONDS = 2.0
+_HASTY_SECONDS = 0.7
 
 
 class UndecidedError(UnsettledError):
@@ -41,6 +43,15 @@ class Prover:
         self._linear = Linear(budget)
         self._refuted: dict[Term, str] = {}
         self._automata: dict[Numeration, Automata] = {}
+
+    @contextlib.contextmanager
+    def hasty(self, wanted: bool) -> Iterator[None]:
+        usual = self.patience
+        self.patience = min(usual, _HASTY_SECONDS) if wanted else usual
+        try:
+            yield
+        finally:
+            self.patience = usual
 
     def automata(self, *formulas: Term) -> Automata:
         if self._signed:
@@ -119,10 +130,19 @@ class Prover:
         results = [fresh("result") for _ in shown]
         hidden = [variable(name) for name in sorted(formula.free - fixed.keys())]
         general = exists(hidden, conjunction(formula, *map(eq, results, shown)))
+        automata = self.automata(general)
         try:
-            automaton = self.automata(general).automaton(general, self.patience)
+            # With the first term apart, the answers come in its order.
+            first, whole = (
+                automata.automaton(exists(rest, general), self.patience)
+                for rest in (results[1:], ())
+            )
         except (TimeoutError, TooLargeError):
             raise UndecidedError("The automaton of the moves is too large.") from None
-        for model in automaton.completions(fixed):
-            known = {term: model[result.name] for term, result in zip(shown, results, strict=True)}
-            yield [known[term] if term in known else value(term, fixed) for term in terms]
+        for lead in first.completions(fixed):
+            for model in whole.completions({**fixed, **lead}):
+                known = {
+                    t: {**lead, **model}[result.name]
+                    for t, result in zip(shown, results, strict=True)
+                }
+                yield [known[term] if term in known else value(term, fixed) for term in terms]

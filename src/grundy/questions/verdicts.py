@@ -18,7 +18,9 @@ from grundy.model.budget import Budget
 from grundy.results.verdict import Verdict
 from grundy.words import figure, plural, series
 
-_STRATEGY_SECONDS = 4.0
+_STRATEGY_SECONDS = 6.0
+_SOLVE = "`grundy solve` finds the move at any size"
+_BY_THE_LAW = (f"move to a P-position; {_SOLVE}",)
 
 
 def method_of(proof: Proof, checked: tuple[Checked, ...]) -> str:
@@ -48,7 +50,9 @@ def cases_of(arena: Arena, proof: Proof, budget: Budget) -> tuple[str, ...]:
     ]
     law = next((law for law in whole if not law.values), None)
     if law is None:
-        return ("move to a position of nim-value 0; `grundy solve` finds the move at any size",)
+        return (f"leave a nim-value of 0; {_SOLVE}",)
+    if isinstance(law, Periodic):
+        return _BY_THE_LAW
     arena = arena.confined(proof.where) if proof.confined and proof.where else arena
     with (
         contextlib.suppress(BeyondError, UnsettledError),
@@ -59,8 +63,9 @@ def cases_of(arena: Arena, proof: Proof, budget: Budget) -> tuple[str, ...]:
             cases = strategy(arena, term, Prover(part, arena.subject.signed, _STRATEGY_SECONDS))
             if cases is not None:
                 return tuple(cases)
-    leave = "offer only positions" if arena.has("offer") else "move to a position"
-    return (f"{leave} where the law holds; `grundy solve` finds the move at any size",)
+    if arena.has("offer"):
+        return (f"offer only positions where the law holds; {_SOLVE}",)
+    return (f"leave a sum that is lost; {_SOLVE}",) if arena.has("split") else _BY_THE_LAW
 
 
 def proved(arena: Arena, certificate: Certificate, checked: tuple[Checked, ...]) -> Verdict:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from grundy.laws.arena import Arena
 
 Status = Literal["proved", "refuted", "checked", "unknown", "rejected"]
-_LONGEST_SHOWN = 1500
+_LONGEST_SHOWN = 2000
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Verdict:
             yield f"    an automaton accepts the digits of {series(self.names)}"
             yield f"The proof is by {self.method}. --dot draws it."
         else:
-            yield f"    {cut(self.law, _LONGEST_SHOWN)}"
+            yield f"    {self.law if len(self.law) <= _LONGEST_SHOWN else cut(self.law, 120)}"
             if len(self.law) > _LONGEST_SHOWN:
                 yield "The middle of the law is left out here; --json has it all."
         if self.words:

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -219,7 +219,7 @@ def properties(xs: Sequence[Column]) -> Iterator[Column]:
         )
 
     for x in xs if len(xs) <= 2 else ():
-        yield any_of(square(5 * x * x + 4), square(5 * x * x - 4))
+        yield replace(any_of(square(5 * x * x + 4), square(5 * x * x - 4)), cost=10)
         yield from (square(x), square(x + 1), square(8 * x + 1))
         text = f"{x.text} > 1 and all({x.text} % _ for _ in range(2, isqrt({x.text}) + 1))"
         yield Column(text, AND, 10, (x,), _prime)

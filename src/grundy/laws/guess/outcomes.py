@@ -27,7 +27,7 @@ _SHORT = 12
 _LONGEST = 150
 _SEEN = 256
 _MOST_ROWS = 24
-_ORDERLY = 0.55
+ORDERLY = 0.55
 """Cases by rows are easier to read than a tangle of the same length."""
 _MOST_EXCEPTIONS = 24
 _PIECE = 1 << 17
@@ -174,4 +174,4 @@ class Guesser:
         )
         pairs = zip(tests, groups.values(), strict=True)
         cases = any_of(*(all_of(test, law) for test, (law, _) in pairs))
-        return replace(cases, cost=cases.cost * _ORDERLY)
+        return replace(cases, cost=cases.cost * ORDERLY)

@@ -14,11 +14,12 @@ def find_period(labels: Array, start: int = 0, values: bool = True) -> Periodic 
         return None
     low, high = int(labels.min()), int(labels.max())
     text = (labels - low).astype(np.min_scalar_type(high - low))
-    data, size, tail = text.tobytes(), text.itemsize, max(count // 3, 2)
-    place = data.rfind(data[-tail * size :], 0, (count - 1) * size)
+    # Backwards, since Python's search takes linear time only from left to right.
+    data, size, tail = text[::-1].tobytes(), text.itemsize, max(count // 3, 2)
+    place = data.find(data[: tail * size], size)
     if place < 0 or place % size:
         return None
-    period = count - tail - place // size
+    period = place // size
     misses = labels[period:] != labels[:-period]
     head = len(misses) - int(misses[::-1].argmax()) if misses.any() else 0
     if count - head < 2 * period:
@@ -37,12 +38,13 @@ def residue_test(x: Column, holds: Array) -> Column:
 
 def _set_test(x: Column, start: int, holds: Array, closed: bool) -> Column:
     """A test of x from `start` on. Unless the range is `closed`, it is false beyond it."""
-    inside, outside = ((np.flatnonzero(h) + start).tolist() for h in (holds, ~holds))
-    if not inside or (closed and not outside):
-        return constant(bool(inside))
-    ways = [x.among(inside), x.among(outside, False) if closed else None]
+    inside, outside = (np.flatnonzero(h) + start for h in (holds, ~holds))
+    if not len(inside) or (closed and not len(outside)):
+        return constant(bool(len(inside)))
+    ways = [x.among(inside.tolist())]
+    ways += [x.among(outside.tolist(), False)] if closed and len(outside) < len(inside) else []
     runs = np.split(inside, np.flatnonzero(np.diff(inside) > 1) + 1)
-    if len(runs) < len(inside) and len(runs) < 20:
+    if len(runs) < len(inside) and len(runs) < _MOST_LISTED:
         spans, loose = [], [int(n) for run in runs if len(run) < 5 and len(runs) > 1 for n in run]
         for run in (run for run in runs if len(run) >= 5 or len(runs) == 1):
             limits = [x.op(">=", int(run[0]))] * (int(run[0]) > start)
@@ -57,9 +59,12 @@ def _set_test(x: Column, start: int, holds: Array, closed: bool) -> Column:
 def outcome_formula(x: Column, law: Periodic) -> Column | None:
     """True where the label is 0. None if that would be very long."""
     cycle, head, start = law.cycle == 0, law.head == 0, law.start
-    if np.count_nonzero(np.diff(cycle)) > _MOST_LISTED:
+    plain = np.count_nonzero(np.diff(cycle)) <= _MOST_LISTED
+    usual = shortest(
+        residue_test(x, cycle) if plain else None, _by_inner_period(x % law.period, cycle)
+    )
+    if usual is None:
         return None
-    usual = residue_test(x, cycle)
     expected = cycle[np.arange(start, law.preperiod) % law.period]
     extra, missing = (np.flatnonzero(h) + start for h in (head & ~expected, ~head & expected))
     ways = []
@@ -73,6 +78,21 @@ def outcome_formula(x: Column, law: Periodic) -> Column | None:
     if (early := _early(law)) and (before := outcome_formula(x, early)):
         ways.append(when(x.op("<", law.preperiod), before, usual))
     return shortest(*ways)
+
+
+def _by_inner_period(rest: Column, holds: Array) -> Column | None:
+    """For a long period that begins by repeating a short one, as when one take is large."""
+    inner = find_period(holds[: len(holds) // 3].astype(np.uint8)) if len(holds) > 20 else None
+    if inner is None or inner.preperiod or not 1 < inner.period <= _MOST_LISTED:
+        return None
+    wrong = holds != inner.first(len(holds))
+    usual, end = residue_test(rest, inner.labels == 1), int(wrong.argmax())
+    if np.count_nonzero(np.diff(holds[end:])) > _MOST_LISTED:
+        return None
+    return any_of(
+        all_of(rest.op("<", end), usual),
+        _set_test(rest, 0, holds & (np.arange(len(holds)) >= end), True),
+    )
 
 
 def finite_formula(x: Column, start: int, holds: Array) -> Column:

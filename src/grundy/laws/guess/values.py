@@ -10,12 +10,14 @@ import numpy as np
 from grundy.engines.box import FIRST
 from grundy.laws.guess import features, periodic
 from grundy.laws.guess.columns import Array, Column, Points, constant, item, shortest, when
-from grundy.laws.guess.outcomes import Guesser, few, mismatches
+from grundy.laws.guess.outcomes import ORDERLY, Guesser, few, mismatches
 from grundy.laws.sample import Sample
 from grundy.logic.python import COMPARISON
 
 _MOST_ROWS = 12
 _MOST_CASES = 3
+_CLEVER = ("bit_", "isqrt", "&", "<<")
+"""Such terms fit a part of a table by accident."""
 
 
 def guess_values(guesser: Guesser, sample: Sample, cases: bool = True) -> Column | None:
@@ -29,8 +31,9 @@ def guess_values(guesser: Guesser, sample: Sample, cases: bool = True) -> Column
         return best
     if not cases:
         return None
-    found = _piecewise(guesser, sample, terms, np.arange(len(sample.labels)), _MOST_CASES)
-    return found or _by_rows(guesser, sample)
+    plain = [term for term in terms if not any(sign in term.text for sign in _CLEVER)]
+    found = _piecewise(guesser, sample, plain, np.arange(len(sample.labels)), _MOST_CASES)
+    return shortest(found, _by_rows(guesser, sample))
 
 
 def _row(sample: Sample) -> Column | None:
@@ -119,9 +122,13 @@ def _by_rows(guesser: Guesser, sample: Sample) -> Column | None:
     ]
     if not narrow or len(sample.names) == 1:
         return None
-    result, x = None, Column(sample.names[narrow[0]])
-    for coordinate in reversed(sample.ranges[narrow[0]]):
+    x, span = Column(sample.names[narrow[0]]), sample.ranges[narrow[0]]
+    groups: dict[str, tuple[Column, list[int]]] = {}
+    for coordinate in span:
         if (law := guess_values(guesser, sample.row(narrow[0], coordinate))) is None:
             return None
-        result = when(x.op("==", coordinate), law, result) if result else law
-    return result
+        groups.setdefault(law.text, (law, []))[1].append(coordinate)
+    *others, (result, _) = groups.values()
+    for law, rows in reversed(others):
+        result = when(x.among(rows), law, result)
+    return replace(result, cost=result.cost * ORDERLY)
