@@ -28,5 +28,7 @@ def check(
         raise RejectedError(f"{place}it is false that {flaw.says}") from None
     except BeyondError as error:
         raise RejectedError(f"no prover reads {error}") from None
+    except RecursionError:
+        raise RejectedError("its terms nest too deeply") from None
     except (InputError, RulesError) as error:
         raise RejectedError(str(error).removesuffix(".")) from None

@@ -15,6 +15,7 @@ from grundy.laws.window import Window
 from grundy.logic.automata.automaton import Automaton
 from grundy.logic.automata.numeration import ZECKENDORF, Numeration
 from grundy.rules import snapshot
+from grundy.words import show
 
 FORMAT, VERSION = "grundy certificate", 1
 MALFORMED = (
@@ -96,7 +97,7 @@ def read(content: bytes | str) -> Certificate:
         raise RejectedError("it was altered after it was written")
     if data.get("version") != VERSION:
         raise InputError(
-            f"The certificate has format version {data.get('version')!r}, which needs a newer grundy."
+            f"The certificate is of version {show(data.get('version'))}. It needs a newer grundy."
         )
     try:
         return _certificate(data)

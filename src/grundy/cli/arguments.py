@@ -79,7 +79,8 @@ _COMMANDS = {
         "find the law of a game for all sizes, and prove it",
         "GAME",
         f"{_GAME}\nThe search stops after 60 s, unless --time-limit says otherwise.",
-        f"--claim --values --where --piles --certificate --smtlib --dot --misere --normal --verbose {_EVERY}",
+        "--claim --values --where --piles --certificate --smtlib --dot "
+        f"--misere --normal --verbose {_EVERY}",
         'subtraction:1,4 --claim "n % 5 in (0, 2)"',
     ),
     "check": (

@@ -151,8 +151,8 @@ def _prove(asked: Namespace) -> int:
 
     if len(asked.words) > 1:
         raise InputError(
-            f"prove takes just a game, not {cut(asked.words[1], 40)}. A law goes in quotes after --claim, "
-            "and --where narrows the positions."
+            f"prove takes just a game, not {cut(asked.words[1], 40)}. "
+            "A law goes in quotes after --claim, and --where narrows the positions."
         )
     paths = _exports(asked)
     _note_powers(asked.claim, asked.where)

@@ -51,7 +51,7 @@ class Attempts:
         proof = Proof(law, self._ranking, where=self._where, confined=self.confined)
         if not isinstance(law, Periodic):
             return proof
-        return self.window and replace(proof, ranking=(), window=self.window)
+        return replace(proof, ranking=(), window=self.window) if self.window else None
 
     def verify(self, proof: Proof) -> tuple[Checked, ...]:
         if proof not in self._verified:

@@ -81,7 +81,7 @@ class Outcomes:
         self._arena, self._losing = arena, losing
 
     def of(self, clause: Clause) -> tuple[Term, Term]:
-        """When the option is surely a P-position, and surely an N-position. A split may be neither."""
+        """When the option is surely P, and when it is surely N. A split may be neither."""
         targets = clause.targets
         winning = [
             conjunction(le(1, t.copies), negation(self._losing(*t.coordinates))) for t in targets

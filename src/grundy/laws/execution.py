@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from grundy.laws import recurrences
 from grundy.laws.effects import Clause, Effect, Path, Target, Values
@@ -105,7 +106,7 @@ class _Executor:
     def run(self, body: Body, values: Values) -> Effect:
         effect = Effect(ends={None: Path(values)})
         for statement in body:
-            self._then(effect, lambda values, s=statement: self._statement(s, values))  # type: ignore[misc]
+            self._then(effect, partial(self._statement, statement))
         return effect
 
     def _then(self, effect: Effect, step: Callable[[Values], Effect]) -> None:
@@ -164,12 +165,14 @@ class _Executor:
         simple = not recurrences.carried(loop, values) and not _needs_constants(loop)
         if most is None or most > (_FEW_PASSES if simple else _MOST_PASSES):
             return self._loop(loop, values, counter)
+
+        def one_pass(done: int, before: Values) -> Effect:
+            now, test = counter(number(done))
+            return self._branch(test, {**before, loop.var: now}, loop.body)
+
         effect = Effect(ends={None: Path(values)})
         for done in range(most):
-            now, test = counter(number(done))
-            self._then(
-                effect, lambda v, n=now, t=test: self._branch(t, {**v, loop.var: n}, loop.body)
-            )  # type: ignore[misc]
+            self._then(effect, partial(one_pass, done))
         return effect
 
     def _written_out(self, loop: form.Repeat, values: Values) -> Effect | None:

@@ -1,4 +1,4 @@
-"""A proof for other tools: its linear conditions as SMT-LIB, and its law as a Graphviz automaton."""
+"""A proof for other tools: its linear conditions as SMT-LIB, and its law for Graphviz."""
 
 from grundy.errors import InputError
 from grundy.laws.arena import Arena
@@ -15,7 +15,8 @@ _DRAWING_SECONDS = 30
 
 def smtlib(arena: Arena, proof: Proof) -> str:
     blocks = [
-        "; Each query asks for a counterexample to one condition, and must be unsat.\n(set-logic ALL)"
+        "; Each query asks for a counterexample to one condition, and must be unsat.",
+        "(set-logic ALL)",
     ]
     for condition in conditions_of(arena, proof):
         comment = "; " + " ".join(condition.says.split())

@@ -69,7 +69,7 @@ def options_meeting(
 def options_labelled(
     arena: Arena, prover: Prover, law: Law, position: Sequence[int], label: int
 ) -> Iterator[Option]:
-    """The options with a nim-value; or, by a law for outcomes, those that are surely P-positions."""
+    """The options with a nim-value; by a law for outcomes, those that are surely P."""
     if isinstance(law, Periodic):
         every = options_meeting(arena, prover, position, lambda _: conjunction(), {})
         nothing = int(arena.subject.misere)

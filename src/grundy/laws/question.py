@@ -25,7 +25,7 @@ class Question:
 
     @property
     def claimed(self) -> Formula | None:
-        return self.claim and Formula(self.claim.expression.text, self.values)
+        return Formula(self.claim.expression.text, self.values) if self.claim else None
 
     def term(self, expression: Expression) -> Term:
         signature = self.game.signature
@@ -52,7 +52,7 @@ class Counterexample:
     by: str
     least: bool
     law: Law | None = None
-    """A law that is right at all its options. Without one, the position is small enough to search."""
+    """A law that is right at all its options. Without one, the position can be searched."""
 
 
 @dataclass(frozen=True)

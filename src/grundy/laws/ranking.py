@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 
 from grundy.laws.arena import Arena
 from grundy.laws.conditions import falls
@@ -35,9 +35,7 @@ def find_ranking(arena: Arena, prover: Prover) -> tuple[str, ...] | None:
 
 def _candidates(arena: Arena) -> Iterator[Term]:
     position, top = arena.position, max(arena.constants, default=0)
-    most, least = (
-        reduce(lambda a, b, op=op: operation(op, a, b), position) for op in ("max", "min")
-    )  # type: ignore[misc]
+    most, least = (reduce(partial(operation, op), position) for op in ("max", "min"))
     pairs = list(itertools.permutations(position, 2))
     yield from (plus(*position), *position, most, least, minus(most, least))
     yield from (minus(top, x) for x in position)
@@ -90,7 +88,7 @@ def _unsettled(rank: Term, steps: list[Step]) -> list[Step]:
 def _weighted(
     arena: Arena, prover: Prover, candidates: list[Term], steps: list[Step]
 ) -> Term | None:
-    """A weighted sum of the candidates that are never negative, which some step lowers and none raises."""
+    """A weighted sum, never negative, that some step lowers and none raises."""
     parts = [
         c
         for c in candidates

@@ -59,7 +59,7 @@ def _onward(attempts: Attempts, law: Formula, heap: int, budget: Budget) -> str 
 
     with contextlib.suppress(TimeLimitError, IndexError), budget.portion(_SECONDS) as part:
         for own in range(heap, heap + _STRETCH):
-            options = set()
+            options: set[int] = set()
             for option in interpret(arena.form, [own]) if value(arena.domain, {name: own}) else ():
                 part.check()
                 options.update(label(target[0]) for target in targets(option))
@@ -67,5 +67,5 @@ def _onward(attempts: Attempts, law: Formula, heap: int, budget: Budget) -> str 
         if period := find_period(np.array(labels), 0, law.values):
             past = Column(name) - heap
             found = (value_formula if law.values else outcome_formula)(past, period)
-            return found and found.text
+            return found.text if found else None
     return None

@@ -43,7 +43,7 @@ class Sample:
     def points(self) -> NDArray[np.int64]:
         """A row for each axis, and a column for each position, in lexicographic order."""
         starts = np.array([[span.start] for span in self.ranges])
-        return np.array(np.nonzero(self.marks >= FIRST)) + starts
+        return np.asarray(np.array(np.nonzero(self.marks >= FIRST)) + starts)
 
     @cached_property
     def labels(self) -> NDArray[np.int64]:
@@ -80,7 +80,7 @@ class Sampler:
         where: Term | None = None,
     ) -> None:
         self._games, self._names, self._play = (game,) * summands, names, play
-        self._filters = (where,) if where else ()
+        self._filters: tuple[Term, ...] = (where,) if where else ()
         width = len(names) // summands
         limits: list[tuple[int, dict[int, int], int]] = []
         for start in range(0, len(names), width):
@@ -156,7 +156,7 @@ def _volume(ranges: tuple[range, ...]) -> int:
 def _limits(
     where: Expression | None, width: int, bind: Any, constants: dict[str, Any], start: int
 ) -> Iterator[tuple[int, dict[int, int], int]]:
-    """The linear inequalities that a condition demands: a sign, coefficients by axis, a constant."""
+    """The linear inequalities in a condition: a sign, coefficients by axis, and a constant."""
     axes = {variable(f"x{index}"): start + index for index in range(width)}
     try:
         rules = where and read_expression(where, integers(width), bind, constants, True)
@@ -177,10 +177,10 @@ def _bounds(bounds: list[Bounds], limits: list[tuple[int, dict[int, int], int]])
             ]
             if all(end is not None for _, end in others):
                 most = sign * constant + sum(c * (end or 0) for c, end in others)
-                low, high = bounds[axis]
+                (low, high), limit = bounds[axis], most // abs(own)
                 if sign * own > 0:
-                    low = max(-(most // abs(own)), -math.inf if low is None else low)  # type: ignore[assignment]
+                    low = -limit if low is None else max(low, -limit)
                 else:
-                    high = min(most // abs(own), math.inf if high is None else high)  # type: ignore[assignment]
+                    high = limit if high is None else min(high, limit)
                 bounds[axis] = low, high
     return bounds

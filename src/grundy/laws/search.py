@@ -52,7 +52,7 @@ class Search:
 
     def run(self, only_proofs: bool = False) -> None:
         with contextlib.suppress(SettledError):
-            trial = self._findings.arena and self._prepare(self._findings.arena)
+            trial = self._prepare(self._findings.arena) if self._findings.arena else None
             if trial and trial.attempts.window and not trial.apart:
                 self._by_window(trial)
             if trial or not only_proofs:
@@ -149,7 +149,7 @@ class Search:
 
     def _prove(self, trial: Trial, sample: Sample, whole: Iterator[Sample], learn: bool) -> None:
         claim = self._question.claimed
-        trial.wish = claim or (self._guess and self._guess.law)
+        trial.wish = claim or (self._guess.law if self._guess else None)
         if self._findings.proof:
             trial.restate()
         elif trial.apart:
@@ -163,7 +163,7 @@ class Search:
             self._discover(trial, sample, learn, formulas=bool(claim))
 
     def _next_whole(self, samples: Iterator[Sample]) -> Sample | None:
-        """The question is not about these positions, so an error among them only stops the proof."""
+        """These positions were not asked about, so an error among them only stops the proof."""
         try:
             return next(samples, None)
         except (RulesError, UnsettledError) as error:

@@ -58,9 +58,9 @@ def strategy(arena: Arena, law: Term, prover: Prover) -> list[str] | None:
             return None
     start = conjunction(start, can_move)
     for move in list(moves):
-        others = [other for other in moves if other is not move]
-        if prover.find(conjunction(start, *(negation(other.guard) for other in others))) is None:
-            moves = others
+        fewer = [other for other in moves if other is not move]
+        if prover.find(conjunction(start, *(negation(other.guard) for other in fewer))) is None:
+            moves = fewer
     points = [
         point for point in _points(arena) if value(arena.domain, point) and not value(law, point)
     ]

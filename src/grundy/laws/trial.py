@@ -38,7 +38,7 @@ class Trial:
         self.hopeless = False
         """Whether a law was proved and the claim is beyond the provers all the same."""
         self.apart = question.where is not None and not attempts.confined
-        """Whether moves leave the positions that are asked about, so that a law for all is needed."""
+        """Whether moves leave the positions asked about, so that a law for all is needed."""
         self._tried: set[object] = set()
         self._seen: set[Formula] = set()
 
@@ -96,7 +96,8 @@ class Trial:
 
     def _flaw(self, flaw: FlawError) -> str:
         known = [f"{x} = {show(flaw.model[x])}" for x in self._question.names if x in flaw.model]
-        return f"It needs that {flaw.says}, which is not shown at {', '.join(known) or 'every position'}."
+        place = f" at {', '.join(known)}" if known else ""
+        return f"It needs that {flaw.says}, which is not shown{place}."
 
     def _statements(self, law: Law) -> Iterator[Formula | None]:
         """What to say once a law is proved: the best first, and None for the law itself."""
@@ -137,6 +138,6 @@ class Trial:
                         f"it takes {error}" if isinstance(error, BeyondError) else "time ran out"
                     )
                     findings.note(
-                        f"The claim was not matched with {_name(proof.law)}, which is proved: {cause}."
+                        f"Proved: {_name(proof.law)}. The claim was not matched with it: {cause}."
                     )
                     self.hopeless = True

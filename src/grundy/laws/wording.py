@@ -66,7 +66,8 @@ _FORMS: list[tuple[str, Callable[..., str]]] = [
         lambda a: f"{a} is 0 or has an odd number of factors 2",
     ),
     (
-        rf"min\({_X}, {_X}\) == \(abs\(\1 - \2\) \+ isqrt\(5 \* \(\1 - \2\) \* \(\1 - \2\)\)\) // 2",
+        rf"min\({_X}, {_X}\) == "
+        r"\(abs\(\1 - \2\) \+ isqrt\(5 \* \(\1 - \2\) \* \(\1 - \2\)\)\) // 2",
         lambda a, b: f"the smaller of {a} and {b} is their difference {_GOLDEN}",
     ),
     (

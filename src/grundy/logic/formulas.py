@@ -210,7 +210,7 @@ def by_cases(term: Term, most: int) -> Term | None:
             continue
         result = None
         for case in range(low, high + 1):
-            args = (*term.args[:place], case, *term.args[place + 1 :])
+            args = (*term.args[:place], number(case), *term.args[place + 1 :])
             arm = operation(term.op, *args, data=term.data)
             result = arm if result is None else choice(eq(operand, case), arm, result)
         return result

@@ -70,10 +70,8 @@ def _written(term: Term) -> tuple[str, int]:
             return f"{term.data}[{python(args[0])}]", ATOM
         case "*" | "//" | "%" | "&" | "|" | "^":
             own = BINDINGS[term.op]
-            return (
-                f"{python(args[0], POWER if args[0].op == 'sum' else own)} {term.op} {python(args[1], own + 1)}",
-                own,
-            )
+            left = python(args[0], POWER if args[0].op == "sum" else own)
+            return f"{left} {term.op} {python(args[1], own + 1)}", own
     raise BeyondError(f"{term.op} has no short form in Python")
 
 

@@ -9,7 +9,7 @@ from grundy.model.budget import Budget
 
 _MOST = 2**31 - 1
 _STEPS_A_SECOND = 150_000
-"""Z3 does many more, so it runs out of steps before time, and gives the same answer on any machine."""
+"""Far fewer than Z3 does, so that steps run out before time, alike on any machine."""
 
 
 class Linear:

@@ -1,4 +1,4 @@
-"""Files that grundy writes: whole or not at all, so that a failure leaves an older one as it was."""
+"""Writing files whole or not at all, so that a failure leaves an older one as it was."""
 
 import contextlib
 import os

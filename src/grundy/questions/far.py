@@ -107,7 +107,7 @@ class LawFinder:
         outcome_only: bool,
         insist: bool,
     ) -> Judge | Answer | None:
-        """A judge that has the far parts' nim-values; or, unless we `insist` on those, the outcome."""
+        """A judge with the far parts' nim-values; or else, unless we `insist`, the outcome."""
         kinds = list(dict.fromkeys((game, len(part)) for game, part in far))
         alone = sum(len(part.components()) for part in position.parts) == 1
         outcomes: dict[tuple[Game, int], _Known] = {}
@@ -194,7 +194,7 @@ def _reason(known: _Known, names: tuple[str, ...], point: Coordinates, label: in
 
 
 def choice_of(position: Position, option: Option) -> Choice:
-    """An option of a whole sum, which is written as one row of coordinates, as a move in one part."""
+    """An option of a whole sum, written as one row of coordinates, as a move in one part."""
     parts = [part.components()[0] for part in position.parts]
     if len(parts) == 1:
         return Choice(position, 0, parts[0], option)

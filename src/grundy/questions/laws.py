@@ -37,6 +37,8 @@ def establish(
                 findings.note(f"Only plain integer rules can be proved. {error}")
             except BeyondError as error:
                 findings.note(f"The rules are beyond the provers: they use {error}.")
+            except RecursionError:
+                findings.note("The rules are beyond the provers: their terms nest too deeply.")
             if (
                 general
                 and findings.arena
@@ -47,6 +49,8 @@ def establish(
             Search(question, findings, part, glance).run(only_proofs)
     except TimeLimitError:
         findings.note(f"The search was stopped after {seconds:g} s.")
+    except RecursionError:
+        findings.note("The search was stopped, since terms nest too deeply for the provers.")
     except MemoryLimitError as error:
         findings.note(str(error))
     if general and findings.arena and findings.proof:

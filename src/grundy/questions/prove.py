@@ -54,7 +54,7 @@ def prove(
         blank = Verdict(
             "unknown", "none", None, question.names, values, question.play is Play.MISERE
         )
-        blank = replace(blank, where=question.where and question.where.expression.text)
+        blank = replace(blank, where=question.where.expression.text if question.where else None)
         if found := findings.counterexample:
             return replace(
                 blank,

@@ -48,7 +48,7 @@ def table_seconds(play: Play, summands: list[tuple[Game, Coordinates]], budget: 
 
 
 def _few_options(game: Game, position: Coordinates, budget: Budget) -> list[Option] | None:
-    """By the typed form, which unlike `product` or a list of copies takes no memory for a far move."""
+    """By the typed form, which unlike `product` takes no memory for a long range."""
     from grundy.rules import form, integers, interpret, read_game
 
     rules = read_game(game, integers(len(position)))

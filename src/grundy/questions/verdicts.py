@@ -27,7 +27,8 @@ def method_of(proof: Proof, checked: tuple[Checked, ...]) -> str:
     if isinstance(law := proof.law, Periodic):
         return f"a repeating window: period {figure(law.period)} from {figure(law.preperiod)}"
     if isinstance(law, Learnt):
-        return f"induction on an automaton of {plural(law.automaton.size, 'state')} in {law.automaton.numeration}"
+        states = plural(law.automaton.size, "state")
+        return f"induction on an automaton of {states} in {law.automaton.numeration}"
     return f"induction, checked by {series(sorted({step.by for step in checked}))}"
 
 

@@ -29,7 +29,7 @@ class Verdict:
     law: str | None = None
     """A Python expression that is true just on the P-positions, or with `values` is the nim-value.
 
-    It is None for an automaton, and if there is no law. For a claim, it is the claim unless refuted.
+    It is None for an automaton, a refuted claim, and if no law was found.
     """
     names: tuple[str, ...] = ()
     """The coordinates."""
@@ -140,7 +140,7 @@ class Verdict:
         else:
             yield f"Refuted at {place}. The limits left open whether a counterexample is smaller."
         if self.values:
-            yield f"The nim-value there is {digits(self.value or 0)}, which is not what the claim gives."
+            yield f"The nim-value there is {digits(self.value or 0)}, not what the claim gives."
         elif self.outcome == "P":
             yield "The claim is false there, but the player to move loses."
         else:

@@ -43,7 +43,7 @@ class _Taker:
         self._places: dict[FunctionType, int] = {}
 
     def data(self, thing: Any, names: set[str], depth: int = 0) -> Any:
-        """`names` are those in the function that sees the thing: all that it can ask of a module."""
+        """`names` are those in the function that sees it: all that can be asked of a module."""
 
         def each(things: Iterable[Any]) -> list[Any]:
             return [self.data(item, names, depth + 1) for item in things]
@@ -78,7 +78,8 @@ class _Taker:
                 return None
             assert function
             self._places[thing] = len(self.functions)
-            self.functions.append(entry := {"source": _text(function.node).splitlines()})
+            entry: dict[str, Any] = {"source": _text(function.node).split("\n")}
+            self.functions.append(entry)
             codes = code_objects(thing.__code__)
             names = {name for code in codes for name in (*code.co_names, *code.co_freevars)}
             visible, standard = function.module.names, vars(builtins)

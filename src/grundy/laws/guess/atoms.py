@@ -100,7 +100,7 @@ class Atoms:
 def _tests_of(
     feature: Feature, family: Family, values: Array, moduli: Sequence[int], wanted: Array
 ) -> Iterator[tuple[Array, Array, list[Maker]]]:
-    """Some tests at a time: where each holds, what each adds to the feature's cost, and its text."""
+    """Some tests at a time: where each holds, what it adds to the cost, and its text."""
     if isinstance(feature, Column) and values.dtype == bool:
         yield values[None], np.zeros(1), [partial(_itself, feature)]
         return

@@ -149,7 +149,7 @@ def root(arg: Column) -> Column:
 
 def item(table: Sequence[int], index: Column) -> Column:
     def pick(place: Array) -> Array:
-        return np.array(table)[place % len(table)]
+        return np.take(table, place, mode="clip")
 
     return call(f"{tuple(table)}[{{}}]", pick, index, cost=len(table))
 
@@ -160,7 +160,8 @@ def listed(xs: Sequence[Column], positions: Array, wanted: bool) -> Column:
     if not rows or len(xs) == 1:
         return xs[0].among(positions[0].tolist(), wanted) if rows else constant(not wanted)
     signs = ("==", "!=") if len(rows) == 1 else ("in", "not in")
-    text = f"({', '.join(x.text for x in xs)}) {signs[not wanted]} {rows[0] if len(rows) == 1 else rows}"
+    shown = rows[0] if len(rows) == 1 else rows
+    text = f"({', '.join(x.text for x in xs)}) {signs[not wanted]} {shown}"
 
     def among(*axes: Array) -> Array:
         hits = (reduce(np.logical_and, map(np.equal, axes, row)) for row in rows)

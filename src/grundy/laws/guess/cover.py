@@ -83,7 +83,7 @@ class _Finder:
         return [case for case in cases if case]
 
     def _case(self, left: Array) -> Case | None:
-        """Tests that together exclude all that is bad, and keep much of what is left. A beam search."""
+        """By beam search, tests that exclude all that is bad and keep much of what is left."""
         rows, costs = self._atoms.rows, self._atoms.costs
         whole = int(_counts(left))
         beam: list[Case] = [frozenset()]

@@ -60,7 +60,7 @@ Feature = Column | Difference
 class Family:
     features: list[Feature]
     tests: tuple[str, ...]
-    """Those that people apply to such terms, from ==, <=, %, parity, and in (any set of residues)."""
+    """Those that people apply to such terms: ==, <=, %, parity, or in (any set of residues)."""
     toll: float = 0
     """Added to the cost of a test, so that a clever law must be much shorter than a plain one."""
 
@@ -102,11 +102,11 @@ def plain(xs: Sequence[Column]) -> Iterator[Feature]:
 
 def _paired(*rows: Array) -> Array:
     ordered = np.sort(rows, axis=0)
-    return np.all(ordered[::2] == ordered[1::2], axis=0)
+    return np.asarray(np.all(ordered[::2] == ordered[1::2], axis=0))
 
 
 def _counter(wanted: Array, *rows: Array) -> Array:
-    return np.sum([row == wanted for row in rows], axis=0)
+    return np.asarray(np.sum([row == wanted for row in rows], axis=0))
 
 
 def linear(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
@@ -172,7 +172,7 @@ def binary(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
             above = constant(1).op("<<", low.bit_length())
             yield from (shift(high) % above for shift in shifts)
     if 2 < len(xs) <= 4:
-        for group, c in ((xs[:i] + xs[i + 1 :], xs[i]) for i in range(len(xs))):  # type: ignore[operator]
+        for group, c in (([x for x in xs if x is not c], c) for c in xs):
             yield from (reduce(Column.__xor__, group, shift(c)) for shift in shifts[1:])
             yield reduce(Column.__xor__, [x + 1 for x in group], c)
         gaps = [b - a for a, b in itertools.pairwise(xs)]

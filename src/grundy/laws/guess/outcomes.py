@@ -142,7 +142,7 @@ class Guesser:
         marks = sample.marks[start - sample.ranges[0].start :]
         law = periodic.find_period((marks != FIRST).astype(np.uint8), start, False)
         finite = periodic.finite_formula(x, start, marks == FIRST) if sample.closed[0] else None
-        return shortest(finite, law and periodic.outcome_formula(x, law))
+        return shortest(finite, periodic.outcome_formula(x, law) if law else None)
 
     def _by_rows(self, sample: Sample) -> Column | None:
         """A law for each value of a coordinate that has few."""

@@ -9,7 +9,7 @@ _MOST_LISTED = 400
 
 
 def find_period(labels: Array, start: int = 0, values: bool = True) -> Periodic | None:
-    """The period that the end of a sequence keeps for twice its length, and a third of the whole."""
+    """A period that the last third of a sequence keeps, and that is seen at least twice."""
     if (count := len(labels)) < 4:
         return None
     low, high = int(labels.min()), int(labels.max())

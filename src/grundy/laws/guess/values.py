@@ -47,8 +47,8 @@ def _row(sample: Sample) -> Column | None:
         period, saltus = steps.period, int(steps.labels[-steps.period :].sum())
         rise = (saltus // period) * x if saltus % period == 0 else saltus * (x // period)
         law = periodic.find_period(labels - Points(sample.names, sample.points)[rise], start)
-        rest = law and periodic.value_formula(x, law)
-        return rest and rise + rest
+        rest = periodic.value_formula(x, law) if law else None
+        return rise + rest if rest else None
     return item(labels.tolist(), x + -start) if sample.closed[0] and 1 < len(labels) < 200 else None
 
 
@@ -81,9 +81,9 @@ def _terms(guesser: Guesser, sample: Sample) -> Iterator[Column]:
                 terms = [feature] * (feature.binding > COMPARISON)
             for term in (replace(term, cost=term.cost + family.toll) for term in terms):
                 yield from (term, term // 2, (term - 1) // 2, (term + 1) // 2, term % 2, term % 3)
-    for term, modulus in itertools.product(features.plain(xs), moduli):
-        if isinstance(term, Column) and term.binding > COMPARISON:
-            yield from ((term + -shift) % modulus for shift in range(min(modulus, 4)))
+    for feature, modulus in itertools.product(features.plain(xs), moduli):
+        if isinstance(feature, Column) and feature.binding > COMPARISON:
+            yield from ((feature + -shift) % modulus for shift in range(min(modulus, 4)))
 
 
 def _piecewise(

@@ -133,8 +133,8 @@ class Algebra:
         if track not in automaton.tracks:
             return automaton
         base, size, place = self.numeration.base, automaton.size, automaton.tracks.index(track)
-        table = automaton.table.reshape(size, base**place, base, -1).transpose(1, 3, 0, 2)
-        table = table.reshape(-1, size, base)
+        apart = automaton.table.reshape(size, base**place, base, -1).transpose(1, 3, 0, 2)
+        table: NDArray[np.int32] = apart.reshape(-1, size, base)
         columns = _classes(table.reshape(len(table), -1))
         table = table[_firsts(columns)]
         # The hidden number may be longer than the others, which then have more leading zeros.

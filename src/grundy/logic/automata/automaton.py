@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ class Automaton:
     numeration: Numeration
     tracks: tuple[str, ...]
     table: Table
-    """The next state, by state and symbol. A symbol is one digit of each track, the first on top."""
+    """The next state, by state and symbol. A symbol is a digit of each track, the first highest."""
     accepting: NDArray[np.bool_]
 
     @property
@@ -80,11 +81,11 @@ class Automaton:
         given = [name for name in self.tracks if name in fixed]
         others = [name for name in self.tracks if name not in fixed]
         order = [0, *(1 + self.tracks.index(name) for name in (*given, *others))]
-        table = self._by_digits().transpose(order)
+        table = np.moveaxis(self._by_digits().transpose(order), 0, len(given))
         # An answer longer than this would go round a cycle, and so be one of infinitely many.
         columns = [(0,) * len(given)] * self.size + self._columns(fixed, given)
-        steps = {c: table[(slice(None), *c)].reshape(self.size, -1) for c in set(columns)}
-        hopeful = [self.accepting]
+        steps = {c: table[c].reshape(self.size, -1) for c in set(columns)}
+        hopeful: list[Any] = [self.accepting]
         for column in reversed(columns):
             hopeful.append(hopeful[-1][steps[column]].any(axis=1))
         hopeful.reverse()

@@ -233,7 +233,7 @@ class Automata:
         return self._hidden([result.name], conjunction(definition, with_value(result)))
 
     def _square(self, formula: Term) -> Term | None:
-        """By Gessel's test, 5 x**2 + 4 is a square just at 0, 1, 3, 8, ..., and with - 4 at 1, 2, 5, ..."""
+        """Gessel: 5x^2 + 4 is a square just at 0, 1, 3, 8, ..., and 5x^2 - 4 at 1, 2, 5, 13, ..."""
         for square in linear(formula.args[0])[0]:
             root = square.args[0] if square.op == "*" else square
             if root.op != "isqrt" or formula is not eq(times(root, root), root.args[0]):

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from grundy.logic.automata.algebra import Algebra
 from grundy.logic.automata.automaton import Automaton
@@ -43,7 +43,8 @@ def comparison(
             return op == ">=" and state == "above"
         return state[0] == -constant or (op == ">=" and state[0] > -constant)
 
-    return algebra.explore(list(coefficients), (0, 0), step, accept, _weighted(coefficients))
+    start = cast(Pair | str, (0, 0))
+    return algebra.explore(list(coefficients), start, step, accept, _weighted(coefficients))
 
 
 def residues(
@@ -80,7 +81,8 @@ def single_one(algebra: Algebra, parity: int | None = None) -> Automaton:
             return ("before", 0, "never")[min(symbol[0], 2)]
         return "never" if isinstance(zeros, str) or symbol[0] else 1 - zeros
 
-    return algebra.explore("x", "before", step, lambda z: z in (0, 1) and parity in (None, z))
+    start = cast(int | str, "before")
+    return algebra.explore("x", start, step, lambda z: z in (0, 1) and parity in (None, z))
 
 
 def counted(algebra: Algebra, op: str, following: Callable[[int], int], count: int) -> Automaton:
@@ -94,7 +96,7 @@ def counted(algebra: Algebra, op: str, following: Callable[[int], int], count: i
 
 
 def graph(algebra: Algebra, op: str) -> Automaton:
-    """The last track is this operator of the others. For `%`, the modulus is a power of the base."""
+    """The last track is this operator of the others. The modulus of % is a power of the base."""
 
     def bitwise(alive: bool, symbol: Digits) -> bool:
         return alive and _BITWISE[op](symbol[0], symbol[1]) == symbol[2]
