@@ -7,6 +7,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c co
 
 demo: $(VENV)/installed
 	$(BIN)/grundy solve examples/tokens.py 2026 --explain
+	$(BIN)/grundy prove examples/tokens.py
 	$(BIN)/grundy count examples/tokens.py 1..10**8
 
 test: $(VENV)/installed-dev
@@ -21,6 +22,7 @@ lint: $(VENV)/installed-dev
 benchmark: $(VENV)/installed
 	$(BIN)/python benchmarks/compiled_path.py
 	$(BIN)/python benchmarks/responsiveness.py
+	$(BIN)/python benchmarks/laws.py
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

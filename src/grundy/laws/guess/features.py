@@ -172,9 +172,10 @@ def binary(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
             above = constant(1).op("<<", low.bit_length())
             yield from (shift(high) % above for shift in shifts)
     if 2 < len(xs) <= 4:
-        for group, c in (([x for x in xs if x is not c], c) for c in xs):
-            yield from (reduce(Column.__xor__, group, shift(c)) for shift in shifts[1:])
-            yield reduce(Column.__xor__, [x + 1 for x in group], c)
+        for c in xs:
+            others = [x for x in xs if x is not c]
+            yield from (reduce(Column.__xor__, others, shift(c)) for shift in shifts[1:])
+            yield reduce(Column.__xor__, [x + 1 for x in others], c)
         gaps = [b - a for a, b in itertools.pairwise(xs)]
         yield from (reduce(Column.__xor__, (xs[0], *gaps)[start::2]) for start in (0, 1))
 
