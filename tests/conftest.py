@@ -31,3 +31,9 @@ def grundy(capsys, tmp_path, monkeypatch):
         return SimpleNamespace(code=code, out=out, err=err, json=parsed)
 
     return command
+
+
+@pytest.fixture
+def no_kept_laws(tmp_path, monkeypatch):
+    """An empty cache of laws. Kernels stay shared, since they are slow to make."""
+    monkeypatch.setattr("grundy.certificates.cache.cache_folder", lambda: tmp_path / "cache")

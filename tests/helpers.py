@@ -3,12 +3,16 @@
 import functools
 import itertools
 import linecache
+import math
+import operator
 import textwrap
 
 from grundy import GrundyError
 from grundy.engines.box import Box, survey
 from grundy.engines.compiled.dense import Dense
 from grundy.engines.definition import Definition
+from grundy.laws.arena import Arena
+from grundy.laws.subject import subject_of
 from grundy.model.budget import Budget
 from grundy.model.convention import play_of
 from grundy.model.options import Offer, Split
@@ -92,3 +96,36 @@ def _wins(state, misere):
     if not moves:
         return misere
     return any(not any(brute_wins(after, misere) for after in choices) for choices in moves)
+
+
+def arena_of(game, width=None):
+    width = width or len(game.signature.named)
+    return Arena(subject_of(game, width, 1, bool(game.misere)))
+
+
+def brute_labels(game, starts, misere=False):
+    """Nim-values, or without them 0 for P and 1 for N. Starts must come after their options."""
+    values = not misere and not game.offers
+
+    @functools.cache
+    def label(position):
+        seen = set()
+        for _, choices in brute_moves([(game, position)]):
+            left = [
+                functools.reduce(operator.xor, (label(p) for _, p in c), 0) if c else int(misere)
+                for c in choices
+            ]
+            seen.add(max(left))
+        if values:
+            return next(n for n in itertools.count() if n not in seen)
+        return int(0 in seen) if seen else int(misere)
+
+    return {start: label(start) for start in starts}
+
+
+def says(law, names, position):
+    return eval(law, {"isqrt": math.isqrt, **dict(zip(names, position, strict=True))})
+
+
+def rules(body, head="@game\ndef g(n):"):
+    return load(head + "\n" + "".join(f"    {line}\n" for line in body.strip().splitlines()))

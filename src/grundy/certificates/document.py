@@ -102,7 +102,12 @@ def read(content: bytes | str) -> Certificate:
     try:
         return _certificate(data)
     except MALFORMED as error:
-        cause = error if type(error) is ValueError else "a field is missing or of the wrong kind"
+        causes = {
+            KeyError: f"it lacks {error}",
+            SyntaxError: "its source is not Python",
+            ValueError: str(error),
+        }
+        cause = causes.get(type(error), "a field is of the wrong kind")
         raise RejectedError(f"it is malformed: {cause}") from None
 
 

@@ -94,6 +94,8 @@ class Expression:
             ):
                 owner, arguments = build(child), [*map(build, node.args)]
                 return lambda names: getattr(owner(names), name)(*[a(names) for a in arguments])
+            case ast.Call(func=ast.Attribute(ast.Name("math"), name)) if name in GUARDED_FUNCTIONS:
+                raise self._refuse(f"write {name}, with no `math.` before it")
             case ast.GeneratorExp():
                 return self._comprehension(node.elt, node.generators, bound, depth + 1)
             case ast.ListComp():

@@ -60,6 +60,10 @@ def parse(text: str) -> ast.expr:
         raise InputError(f"Cannot read `{cut(text)}`: {cause}.") from None
     except (RecursionError, MemoryError):
         raise InputError(f"`{cut(text, 40)}` is nested too deeply.") from None
+    if re.search(r"\*\*\s*\(?0?\.5\b|(?<!i)sqrt\(", source):
+        raise InputError(
+            f"Cannot use `{cut(text)}`: write isqrt(x) for a square root, rounded down."
+        )
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, float):
             node.value = _whole_number(ast.get_source_segment(source, node) or "")

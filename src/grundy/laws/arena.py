@@ -15,7 +15,10 @@ from grundy.logic.arithmetic import linear, number
 from grundy.logic.formulas import choice, conjunction, disjunction, eq, exists, le, negation
 from grundy.logic.term import BeyondError, Predicate, Term, subterms, variable
 from grundy.rules import NotPlainError, integers, read_expression, read_rules, snapshot
-from grundy.rules.form import Form
+from grundy.rules.form import Const, Form, expressions
+
+_SLACK = 50
+"""How far a take or two may move a number of the rules, once terms are normalised."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Arena:
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
+        self.region: str | None = None
+        """The condition that the positions were confined to."""
         self.position = tuple(map(variable, subject.names))
         rules, constants = snapshot.restore(subject.rules)
         shape, bare = integers(subject.width), len(subject.parameters) == 1 and not subject.starred
@@ -84,6 +89,7 @@ class Arena:
         """The same moves, on just the positions that meet a condition."""
         narrower = copy.copy(self)
         narrower.domain = conjunction(self.domain, self.read(where, True).term)
+        narrower.region = where
         narrower.is_position = Predicate("position", self.position, narrower.domain)
         return narrower
 
@@ -107,6 +113,13 @@ class Arena:
 
     def terms(self) -> list[Term]:
         return [self.domain, *(t for c in (*self.moves, *self.failures) for t in c.terms())]
+
+    @cached_property
+    def largest(self) -> int:
+        """The largest number as the rules write it, which may be what play counts up to."""
+        written = (abs(e.value) for e in expressions(self.form.body) if isinstance(e, Const))
+        top, normalised = max(written, default=0), max(self.constants, default=0)
+        return top if top > normalised - _SLACK else normalised
 
     @cached_property
     def constants(self) -> list[int]:

@@ -8,13 +8,15 @@ from grundy.laws.arena import Arena
 from grundy.laws.law import Formula, Law, Periodic
 from grundy.laws.proof import Checked, FlawError, Proof, check, verify
 from grundy.laws.ranking import find_ranking
-from grundy.logic.arithmetic import operation, plus
+from grundy.logic.arithmetic import minus, operation, plus
 from grundy.logic.formulas import conjunction, disjunction, eq, lt
 from grundy.logic.prover import Prover, UndecidedError
+from grundy.logic.python import python
 from grundy.logic.term import BeyondError, Term, value
 from grundy.model.budget import Budget
 
 _PATIENCE = 6.0
+_NEAR_TARGET = 100
 
 
 class Attempts:
@@ -45,6 +47,14 @@ class Attempts:
             return all(self.prover.find(condition.violation) is None for condition in asked)
         except (BeyondError, UndecidedError):
             return False
+
+    def targets(self) -> dict[int, int]:
+        """The axes on which play counts up to a far number, and that number."""
+        top = self.arena.largest
+        rising = (
+            i for i, x in enumerate(self.arena.position) if python(minus(top, x)) in self._ranking
+        )
+        return dict.fromkeys(rising, top) if top > _NEAR_TARGET else {}
 
     def proof_of(self, law: Law) -> Proof | None:
         """What a proof would consist of. A periodic law has one only by a window."""

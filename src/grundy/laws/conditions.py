@@ -47,7 +47,8 @@ def rules_hold(arena: Arena) -> Iterator[Condition]:
         conjunction(step, negation(arena.is_position(*target.coordinates)))
         for step, target in arena.steps()
     )
-    yield Condition("every move leads to a position", disjunction(*leaving))
+    region = f" where {arena.region}" if arena.region else ""
+    yield Condition(f"every move leads to a position{region}", disjunction(*leaving))
 
 
 def falls(arena: Arena, ranks: Sequence[Term], target: Target) -> Term:

@@ -41,7 +41,8 @@ def dot(arena: Arena, proof: Proof) -> str:
     try:
         with Budget() as budget:
             automata = Prover(budget, arena.subject.signed).automata(formula)
-            return automata.automaton(formula, _DRAWING_SECONDS).dot()
+            tracks = (*arena.subject.names, *[name] * law.values)
+            return automata.automaton(formula, _DRAWING_SECONDS).on(tracks).dot()
     except BeyondError as error:
         raise InputError(f"This law has no automaton, since that would take {error}.") from None
     except (TimeoutError, TooLargeError):

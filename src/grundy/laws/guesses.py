@@ -35,6 +35,7 @@ class Guess:
         return self.column.cost <= _PLAIN_COST
 
     def fits(self, sample: Sample) -> bool:
+        sample = sample.near
         wanted = sample.labels if self.values else sample.labels == 0
         return not len(mismatches(self.column, sample.names, sample.points, wanted))
 
@@ -45,6 +46,7 @@ class Guesses:
         self._guesser = Guesser(hints, pause)
 
     def formula(self, sample: Sample, values: bool, has_values: bool) -> Guess | None:
+        sample = sample.near
         if values:
             found = guess_values(self._guesser, sample)
         else:
@@ -65,6 +67,8 @@ class Guesses:
 
     def automata(self, sample: Sample, needed: Numeration | None) -> Iterator[Learnt]:
         """`needed` is the numeration that the rules call for, if any."""
+        if sample.targets:
+            return iter(())
         bases = [3, *(n for n in self._hints if 3 < n <= _LARGEST_BASE and n not in (4, 8, 9))]
         numerations = [needed] if needed else [BINARY, ZECKENDORF, *map(Numeration, bases)]
         found = filter(None, (learn(sample, numeration, self._pause) for numeration in numerations))

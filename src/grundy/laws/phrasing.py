@@ -11,7 +11,7 @@ from grundy.logic.prover import Prover
 from grundy.logic.python import python
 from grundy.logic.term import Model, Term, subterms, value
 
-_BRIEF = 22
+_BRIEF = 15
 _MOST_GUESSES = 5
 _FARTHEST = 2**40
 

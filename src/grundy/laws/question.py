@@ -1,15 +1,23 @@
 """What is asked of a search for a law, and what it finds."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from grundy.engines.box import Point, Term
 from grundy.expr import Expression
 from grundy.laws.arena import Arena
-from grundy.laws.law import Formula, Law
+from grundy.laws.law import Formula, Law, Learnt, Periodic
 from grundy.laws.proof import Checked, Proof
 from grundy.laws.sample import Sampler
 from grundy.model.convention import Play
 from grundy.model.game import Game
+from grundy.words import plural, series
+
+_KINDS = {
+    Formula: ("formula", "formulas"),
+    Learnt: ("automaton", "automata"),
+    Periodic: ("period", "periods"),
+}
 
 
 @dataclass(frozen=True)
@@ -80,6 +88,11 @@ class Findings:
     remarks: dict[Law, str] = field(default_factory=dict)
     """Why each law that was tried is not proved."""
 
+    cells: int = 0
+    """The size of the largest table."""
+    false: set[Formula] = field(default_factory=set)
+    """The laws that are known to fail, though perhaps in no table."""
+
     def refute(self, found: Counterexample | None) -> None:
         """The search goes on until a counterexample is known to be the least."""
         if found and (found.least or not self.counterexample):
@@ -88,9 +101,13 @@ class Findings:
                 raise SettledError
 
     def reasons(self) -> tuple[str, ...]:
-        """The notes, and what became of the law that fits, or else of the last one tried."""
+        """The notes, the fate of the law that fits or else of the last one, and what was tried."""
         law = self.fit.law if self.fit else next(reversed(self.remarks), None)
-        return (*self.notes, *([self.remarks[law]] if law in self.remarks else []))
+        found = [*self.notes, *([self.remarks[law]] if law in self.remarks else [])]
+        kinds = Counter(_KINDS[type(law)] for law in self.remarks)
+        tried = [f"tables of up to {plural(self.cells, 'cell')}"] * bool(self.cells)
+        tried += [f"{count} {kind[count > 1]} by the provers" for kind, count in kinds.items()]
+        return (*found, *([f"Tried: {series(tried)}."] if tried else []))
 
     def note(self, text: str) -> None:
         if text not in self.notes:

@@ -10,16 +10,23 @@ from grundy.logic.arithmetic import combination, minus, number, operation, plus
 from grundy.logic.formulas import conjunction, disjunction, eq, le, negation
 from grundy.logic.prover import Prover
 from grundy.logic.python import python
-from grundy.logic.term import Model, Term, fresh, value
+from grundy.logic.term import Model, Term, fresh, subterms, value
 
 Step = tuple[Model, Model]
 _MOST_ROUNDS = 60
+_CALLED = ("abs", "max", "min")
 _HEAVIEST = (3, 30, 10**4)
 
 
 def find_ranking(arena: Arena, prover: Prover) -> tuple[str, ...] | None:
     """Fit a ranking to the moves seen so far, and ask for a move that it misses."""
-    candidates = list(dict.fromkeys(_candidates(arena)))
+    names = set(arena.subject.names)  # A coordinate may hide a function, such as min.
+    usable = (
+        c
+        for c in _candidates(arena)
+        if names.isdisjoint(t.op for t in subterms(c) if t.op in _CALLED)
+    )
+    candidates = list(dict.fromkeys(usable))
     seen: list[Step] = []
     for _ in range(_MOST_ROUNDS):
         if (ranks := _fit(arena, prover, candidates, seen)) is None:
@@ -34,7 +41,7 @@ def find_ranking(arena: Arena, prover: Prover) -> tuple[str, ...] | None:
 
 
 def _candidates(arena: Arena) -> Iterator[Term]:
-    position, top = arena.position, max(arena.constants, default=0)
+    position, top = arena.position, arena.largest
     most, least = (reduce(partial(operation, op), position) for op in ("max", "min"))
     pairs = list(itertools.permutations(position, 2))
     yield from (plus(*position), *position, most, least, minus(most, least))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from grundy.engines.box import FIRST, Box, Point, Term
 from grundy.engines.judge import Judge
-from grundy.errors import InputError
+from grundy.errors import MemoryLimitError
 from grundy.expr import Expression
 from grundy.laws.arena import reading
 from grundy.logic.arithmetic import linear
@@ -20,11 +20,13 @@ from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.game import Game
 from grundy.rules import NotPlainError, integers, read_expression
+from grundy.words import digits
 
 _FIRST_VOLUME = 1000
 _GENTLE_VOLUME = 16
 _FIRST_SIDE = 128
 _GROWTH = 4
+_PAST_TARGET = 8
 _FARTHEST = 2**40
 """Guesses are tried in 64 bits."""
 
@@ -38,6 +40,7 @@ class Sample:
     closed: tuple[bool, ...]
     """For each axis, whether no position lies beyond the box on it."""
     marks: NDArray[Any]
+    targets: tuple[tuple[int, int], ...] = ()
 
     @cached_property
     def points(self) -> NDArray[np.int64]:
@@ -51,11 +54,29 @@ class Sample:
 
     def ascending(self) -> Iterator[tuple[Point, int]]:
         """Each position and its label, by the sum of the coordinates' sizes, then in order."""
-        order = np.argsort(np.abs(self.points).sum(axis=0), kind="stable")
-        for start in range(0, len(order), 4096):
-            chunk = order[start : start + 4096]
-            points = map(tuple, self.points[:, chunk].T.tolist())
-            yield from zip(points, self.labels[chunk].tolist(), strict=True)
+        starts = [span.start for span in self.ranges]
+        places = np.array(np.nonzero(self.marks >= FIRST))
+        shifts = np.array([[min(max(start, -_FARTHEST), 0)] for start in starts])
+        order = np.argsort(np.abs(places + shifts).sum(axis=0), kind="stable")
+        for first in range(0, len(order), 4096):
+            chunk = order[first : first + 4096]
+            rows = (
+                [x + start for x in row]
+                for row, start in zip(places[:, chunk].tolist(), starts, strict=True)
+            )
+            yield from zip(zip(*rows, strict=True), self.labels[chunk].tolist(), strict=True)
+
+    @cached_property
+    def near(self) -> "Sample":
+        """For guessing: a coordinate that counts up is replaced by its distance to the target."""
+        if not self.targets:
+            return self
+        names, ranges = list(self.names), list(self.ranges)
+        for axis, target in self.targets:
+            names[axis] = f"({digits(target)} - {names[axis]})"
+            ranges[axis] = range(target - ranges[axis][-1], target - ranges[axis][0] + 1)
+        marks = np.flip(self.marks, tuple(axis for axis, _ in self.targets))
+        return Sample(tuple(names), tuple(ranges), self.closed, marks)
 
     def row(self, axis: int, coordinate: int) -> "Sample":
         """The positions with this coordinate, without it."""
@@ -81,6 +102,8 @@ class Sampler:
     ) -> None:
         self._games, self._names, self._play = (game,) * summands, names, play
         self._filters: tuple[Term, ...] = (where,) if where else ()
+        self.targets: dict[int, int] = {}
+        """For the axes on which play counts up to a far number, that number. Boxes lie near it."""
         width = len(names) // summands
         limits: list[tuple[int, dict[int, int], int]] = []
         for start in range(0, len(names), width):
@@ -96,7 +119,14 @@ class Sampler:
             stop = start + side if high is None else min(start + side, high + 1)
             return range(start, max(stop, start + 1))
 
-        return tuple(span(*ends) for ends in self.bounds)
+        def below(target: int, low: int | None, high: int | None) -> range:
+            stop = target + _PAST_TARGET if high is None else min(target + _PAST_TARGET, high + 1)
+            return range(stop - side if low is None else min(max(stop - side, low), stop - 1), stop)
+
+        return tuple(
+            below(self.targets[axis], *ends) if axis in self.targets else span(*ends)
+            for axis, ends in enumerate(self.bounds)
+        )
 
     def boxes(self, most: float, gentle: bool = False) -> Iterator[tuple[range, ...]]:
         """Each about four times the last, until one holds the whole game or is too large.
@@ -136,8 +166,11 @@ class Sampler:
 
     def table(self, ranges: tuple[range, ...], budget: Budget, size: int | None = None) -> Sample:
         """With `size`, just the positions whose coordinates' sizes add up to at most that."""
-        if any(max(-span.start, span.stop) > _FARTHEST for span in ranges):
-            raise InputError("Laws are guessed from tables, which must start below 2**40.")
+        own = (span for axis, span in enumerate(ranges) if axis not in self.targets)
+        if any(max(-span.start, span.stop) > _FARTHEST for span in own):
+            raise MemoryLimitError(
+                "Laws are guessed from tables, which must lie within 2**40 of 0."
+            )
         filters = self._filters
         if size is not None:
             names = tuple(f"x{index}" for index in range(len(ranges)))
@@ -146,7 +179,7 @@ class Sampler:
         box = Box(self._games, ranges, filters)
         marks = Judge(self._play, budget, lambda *_: None).census(box, keep=True).marks
         assert marks is not None
-        return Sample(self._names, ranges, self._closed(ranges), marks)
+        return Sample(self._names, ranges, self._closed(ranges), marks, tuple(self.targets.items()))
 
 
 def _volume(ranges: tuple[range, ...]) -> int:

@@ -22,7 +22,7 @@ from grundy.logic.prover import UndecidedError
 from grundy.logic.term import BeyondError
 from grundy.model.budget import Budget
 from grundy.model.convention import Play
-from grundy.words import cut, figure, show
+from grundy.words import cut, show
 
 _MOST_VOLUME = 20_000_000
 _MOST_COMPARED = 300_000
@@ -53,6 +53,12 @@ class Search:
     def run(self, only_proofs: bool = False) -> None:
         with contextlib.suppress(SettledError):
             trial = self._prepare(self._findings.arena) if self._findings.arena else None
+            claim = self._question.claimed
+            if trial:
+                self._asked.targets = trial.attempts.targets()
+            if trial and claim and not trial.apart:
+                with trial.attempts.prover.hasty(True):  # A true claim may need no table.
+                    trial.law(claim, hasty=True)
             if trial and trial.attempts.window and not trial.apart:
                 self._by_window(trial)
             if trial or not only_proofs:
@@ -63,6 +69,10 @@ class Search:
         self._budget.report("Reading the rules", 0)
         try:
             attempts = Attempts(arena, self._where, self._budget)
+            with contextlib.suppress(BeyondError, UndecidedError), attempts.prover.hasty(True):
+                asked = arena.confined(self._where) if self._where else arena
+                if attempts.prover.find(asked.domain) is None:
+                    raise self._no_positions()
             return Trial(self._question, self._findings, attempts, self._budget)
         except FlawError as flaw:
             if flaw.violation is None:
@@ -77,6 +87,10 @@ class Search:
         except UndecidedError:
             note("The provers ran out of time on the rules.")
         return None
+
+    def _no_positions(self) -> InputError:
+        own = self._question.game.where
+        return InputError(f"No position meets `{cut(self._where or (own.text if own else ''))}`.")
 
     def _samples(self, sampler: Sampler, most: float = _MOST_VOLUME) -> Iterator[Sample]:
         arena, spent = self._findings.arena, 0.0
@@ -94,39 +108,37 @@ class Search:
                     sample = sampler.table(ranges, part)
             except (TimeLimitError, MemoryLimitError) as error:
                 if not done:
-                    room = "memory" if isinstance(error, MemoryLimitError) else "time"
-                    self._findings.note(
-                        f"Even the smallest table was not finished, for lack of {room}."
-                    )
+                    cause = error if isinstance(error, MemoryLimitError) else "Time ran out."
+                    self._findings.note(f"Even the smallest table was not finished. {cause}")
                 return
             spent = time.monotonic() - started
+            self._findings.cells = max(self._findings.cells, sample.marks.size)
             self._budget.report("Guessing and proving", 0)
             yield sample
 
     def _by_window(self, trial: Trial) -> None:
         """Such a game has a period, so no guess is needed: only a table that shows it."""
-        claim, heaps = self._question.claimed, 0
+        claim = self._question.claimed
         for sample in self._samples(self._asked, math.inf):
             if claim:
                 self._compare(claim, sample)
-                with trial.attempts.prover.hasty(True):
-                    trial.claim(claim, self._asked)
+                trial.claim(claim, self._asked, hasty=True)
             if trial.hopeless:
                 return
             if period := self._guesses.period(sample, self._question.values):
                 trial.law(period)
-            heaps = sample.marks.size
-        self._findings.note(f"The game has a period, but none shows in {figure(heaps)} heaps.")
+        self._findings.note("The game has a period, but it is too long for the limits.")
         raise SettledError
 
     def _search(self, trial: Trial | None, only_proofs: bool) -> None:
         question, claim, findings = self._question, self._question.claimed, self._findings
-        whole, positions = self._samples(question.sampler(whole=True)), None
+        everywhere = question.sampler(whole=True)
+        everywhere.targets = self._asked.targets
+        whole = self._samples(everywhere)
         for done, sample in enumerate(self._samples(self._asked)):
             positions = len(sample.labels)
             if all(sample.closed) and not positions:
-                where = question.where.expression if question.where else question.game.where
-                raise InputError(f"No position meets `{cut(where.text if where else '')}`.")
+                raise self._no_positions()
             if claim:
                 self._compare(claim, sample)
             elif self._refresh(sample) and self._guess and not (only_proofs or findings.proof):
@@ -141,11 +153,10 @@ class Search:
                 seconds = max(_HOPELESS_SECONDS, self._budget.seconds_left() / 6)
                 seconds = _RESTATING_SECONDS if findings.proof else seconds
                 self._give_up = min(self._give_up, time.monotonic() + seconds)
-        if positions is not None and not claim and not findings.fit:
-            kinds = "formula" if question.values or not trial else "formula or automaton"
-            findings.note(
-                f"No {kinds} was found for the largest table, of {figure(positions)} positions."
-            )
+        if trial and claim and not trial.apart and not findings.proof:
+            trial.claim(claim, self._asked)
+        if trial and trial.apart and not trial.hopeless:
+            findings.note("It would follow from a law of the whole game, but none was proved.")
 
     def _prove(self, trial: Trial, sample: Sample, whole: Iterator[Sample], learn: bool) -> None:
         claim = self._question.claimed

@@ -69,6 +69,11 @@ def strategy(arena: Arena, law: Term, prover: Prover) -> list[str] | None:
         sentences.append(f"if {phrase(arena, move.guard, start, points, prover)}, {_text(move)}")
         start = conjunction(start, negation(move.guard))
         points = [point for point in points if not value(move.guard, point)]
+    stuck = (
+        arena.subject.misere
+        and prover.find(conjunction(arena.domain, negation(can_move))) is not None
+    )
+    sentences = ["if there is no move, the game is won already"] * stuck + sentences
     last = [f"{'otherwise' if sentences else 'always'}, {_text(move)}" for move in moves[-1:]]
     return [*sentences[:1], *(f"else {sentence}" for sentence in sentences[1:]), *last]
 
@@ -155,7 +160,7 @@ def _terms_for(
 def _text(move: Clause) -> str:
     def position(coordinates: Sequence[Term]) -> str:
         text = ", ".join(map(python, coordinates))
-        return text if len(coordinates) == 1 and move.kind == "move" else f"({text})"
+        return text if len(coordinates) == 1 else f"({text})"
 
     parts = [
         position(t.coordinates)

@@ -12,7 +12,7 @@ from grundy.laws.proof import FlawError, Proof
 from grundy.laws.question import Findings, Question, SettledError
 from grundy.laws.sample import Sample, Sampler
 from grundy.logic.prover import UndecidedError
-from grundy.logic.term import BeyondError
+from grundy.logic.term import BeyondError, Model
 from grundy.model.budget import Budget
 from grundy.words import cut, show
 
@@ -41,20 +41,23 @@ class Trial:
         """Whether moves leave the positions asked about, so that a law for all is needed."""
         self._tried: set[object] = set()
         self._seen: set[Formula] = set()
+        self._flaws: dict[Law, Model] = {}
 
     def restate(self) -> None:
         """Try the latest wish on the law that was proved with no short formula."""
         if self.wish and self._findings.proof:
             self._conclude(replace(self._findings.proof, claim=None))
 
-    def claim(self, claim: Formula, sampler: Sampler) -> None:
-        """Try a claim as an induction hypothesis."""
-        if self.law(claim):
-            with contextlib.suppress(BeyondError, UndecidedError):
-                found = witnesses.from_induction(
-                    self._question, self.attempts, sampler, self._budget
-                )
-                self._findings.refute(found)
+    def claim(self, claim: Formula, sampler: Sampler, hasty: bool = False) -> None:
+        """Try a claim as an induction hypothesis. If that fails, look for a counterexample."""
+        with self.attempts.prover.hasty(hasty):
+            self.law(claim, hasty)
+        if (flaw := self._flaws.pop(claim, None)) is not None:
+            near = tuple(flaw.get(name, 0) for name in self._question.names)
+            found = witnesses.from_induction(
+                self._question, self.attempts, sampler, near, self._budget
+            )
+            self._findings.refute(found)
 
     def guess(self, guess: Guess, sample: Sample) -> None:
         """Try a guess. If it fails only far beyond the table, mend it there and try again."""
@@ -85,6 +88,10 @@ class Trial:
                 self._conclude(proof)
         except FlawError as flaw:
             remarks[law] = f"The induction for {_name(law)} fails. {self._flaw(flaw)}"
+            self._flaws[law] = flaw.model
+            if isinstance(law, Formula) and self.attempts.judges(law) and not self.apart:
+                self._findings.false.add(law)
+                remarks[law] += " So it is false somewhere."
             return True
         except BeyondError as error:
             remarks[law] = f"The provers cannot read {_name(law)} here: it takes {error}."
@@ -138,6 +145,7 @@ class Trial:
                         f"it takes {error}" if isinstance(error, BeyondError) else "time ran out"
                     )
                     findings.note(
-                        f"Proved: {_name(proof.law)}. The claim was not matched with it: {cause}."
+                        f"The true law is {_name(proof.law)}. "
+                        f"The claim was not matched with it: {cause}."
                     )
                     self.hopeless = True

@@ -62,7 +62,7 @@ def likely_window(arena: Arena) -> Window | None:
     moduli = (
         t.args[1].constant or 1 for t in subterms(*arena.terms()) if t.op == "%" and heap in t.free
     )
-    window = Window(max(arena.constants, default=0) + 2, math.lcm(*moduli))
+    window = Window(max([arena.largest, *arena.constants]) + 2, math.lcm(*moduli))
     return window if window.threshold < _LARGEST_TAKE and window.modulus < _FEW_HEAPS else None
 
 

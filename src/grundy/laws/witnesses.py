@@ -17,7 +17,8 @@ from grundy.laws.question import Counterexample, Question
 from grundy.laws.sample import Sample, Sampler
 from grundy.logic.arithmetic import number
 from grundy.logic.formulas import conjunction, eq, le, negation, substitute
-from grundy.logic.term import fresh
+from grundy.logic.prover import UndecidedError
+from grundy.logic.term import BeyondError, fresh
 from grundy.model.budget import Budget
 from grundy.words import cut, show
 
@@ -77,7 +78,7 @@ def least_by_table(
 
 
 def from_induction(
-    question: Question, attempts: Attempts, sampler: Sampler, budget: Budget
+    question: Question, attempts: Attempts, sampler: Sampler, flaw: Point, budget: Budget
 ) -> Counterexample | None:
     """A counterexample to a claim that is not inductive.
 
@@ -86,15 +87,23 @@ def from_induction(
     """
     assert question.claim
     claim = Formula(question.claim.expression.text, question.values)
-    if (position := attempts.first_flaw(claim)) is None:
-        return None
-    least = attempts.judges(claim) and attempts.lowers_sum()
-    if not least:
-        if found := _within(question, sampler, sum(map(abs, position)), budget):
-            return found
-        if not attempts.judges(claim) or (position := attempts.lowest_flaw(claim)) is None:
-            return None
-    label = claimed(question, question.claim.expression, position)
+    first = None
+    with contextlib.suppress(BeyondError, UndecidedError):
+        first = attempts.first_flaw(claim)
+        if first and attempts.judges(claim) and attempts.lowers_sum():
+            return _at_flaw(question, attempts, claim, first, least=True)
+    if found := _within(question, sampler, sum(map(abs, first or flaw)), budget):
+        return found
+    with contextlib.suppress(BeyondError, UndecidedError):
+        if first and attempts.judges(claim) and (lowest := attempts.lowest_flaw(claim)):
+            return _at_flaw(question, attempts, claim, lowest, least=False)
+    return None
+
+
+def _at_flaw(
+    question: Question, attempts: Attempts, claim: Formula, position: Point, least: bool
+) -> Counterexample:
+    label = claimed(question, Expression(claim.text), position)
     label = mex_by(attempts, claim, position) if claim.values else 1 - label
     return Counterexample(position, label, "the first flaw in its induction", least, claim)
 

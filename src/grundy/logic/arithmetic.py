@@ -118,11 +118,16 @@ def raised(base: Term, exponent: Term) -> Term:
         if count.op == "digits" and count.data == radix and factor == 1:
             above = operation("above", count.args[0], data=radix)
             return times(radix**offset, above) if offset >= 0 else quotient(above, radix**-offset)
+    low, high = exponent.bounds
+    if radix and low is not None and high is not None and 0 <= low < high <= 64:
+        return make("lookup", (exponent,), tuple(radix**power for power in range(high + 1)))
     return _folded("**", (base, exponent))
 
 
 def _folded(op: str, args: tuple[Term, ...], data: Any = None) -> Term:
     known = [arg.constant for arg in args]
+    if op in ("//", "%") and known[1] == 0:
+        return number(0)
     if None in known:
         return make(op, args, data)
     return number(MEANINGS[op](*known, *(() if data is None else (data,))))

@@ -54,6 +54,9 @@ def eq(left: Operand, right: Operand) -> Term:
     common = math.gcd(*coefficients.values()) * (1 if coefficients[first] > 0 else -1)
     if constant % common:
         return FALSE
+    if not others and first.op == "*" and first.args[0] is first.args[1]:
+        root = math.isqrt(square := -constant // common)
+        return eq(operation("abs", first.args[0]), root) if root * root == square else FALSE
     if not others and first.op == "%" and (modulus := first.args[1].constant):
         inner, offset = linear(first.args[0])
         sign = 1 if next(iter(inner.values())) > 0 else -1
@@ -206,10 +209,17 @@ def by_cases(term: Term, most: int) -> Term | None:
     for place in (0, 1) if term.op in ("*", "&", "|", "^") else (len(term.args) - 1,):
         operand = term.args[place]
         low, high = operand.bounds
-        if low is None or high is None or not 0 < high - low < most:
+        if low is None or high is None or operand.constant is not None:
+            continue
+        cases = (
+            sorted(set(operand.data))
+            if operand.op == "lookup"
+            else range(low, min(high, low + most) + 1)
+        )
+        if len(cases) > most:
             continue
         result = None
-        for case in range(low, high + 1):
+        for case in cases:
             args = (*term.args[:place], number(case), *term.args[place + 1 :])
             arm = operation(term.op, *args, data=term.data)
             result = arm if result is None else choice(eq(operand, case), arm, result)

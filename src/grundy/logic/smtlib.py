@@ -25,6 +25,8 @@ _NOUNS = {
 
 def describe(term: Term) -> str:
     """What a term is, for a message that says that it cannot be read."""
+    if term.op == "*" and any(arg.op in ("above", "**") for arg in term.args):
+        return "a shift of one unknown by another"
     return _NOUNS.get(term.op, "bits or powers")
 
 

@@ -61,6 +61,7 @@ def prove(
                 status="refuted",
                 method=f"{'the least' if found.least else 'a'} counterexample, from {found.by}",
                 _least=found.least,
+                _claimed=show(question.claim(found.position)) if question.claim else "",
                 counterexample=found.position,
                 outcome=outcome_of(found.label),
                 value=found.label if values else None,
@@ -72,7 +73,7 @@ def prove(
             return replace(
                 verdict, strategy=verdicts.cases_of(findings.arena, findings.proof, budget)
             )
-    if (fit := findings.fit) is None:
+    if (fit := findings.fit) is None or fit.law in findings.false:
         return replace(blank, notes=findings.reasons())
     blank = replace(blank, law=fit.law.text, words=verdicts.words_for(fit.law.text, values))
     if fit.whole:

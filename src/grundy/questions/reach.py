@@ -1,8 +1,11 @@
 """Whether a position is too far out for a table. For a near one, this imports nothing heavy."""
 
+from __future__ import annotations
+
 import contextlib
 import itertools
 import math
+from typing import TYPE_CHECKING
 
 from grundy.engines.definition import Definition
 from grundy.errors import TimeLimitError
@@ -10,6 +13,9 @@ from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.game import Game
 from grundy.model.options import Coordinates, Option, targets
+
+if TYPE_CHECKING:
+    from grundy.rules.form import Form
 
 _NEAR = 50_000
 _GLANCE = 0.15
@@ -20,38 +26,63 @@ _MOVES_A_SECOND = 4e8
 def table_seconds(play: Play, summands: list[tuple[Game, Coordinates]], budget: Budget) -> float:
     """About how long a table for this sum would take, and infinite if it cannot fit.
 
-    It is 0 where a law is of no use: for rules that no prover reads, and if few positions are met.
+    It is 0 for a position that reaches few others.
     """
     numbers = [x for _, position in summands for x in position]
-    if not all(type(x) is int for x in numbers) or math.prod(abs(x) + 1 for x in numbers) < _NEAR:
+    if not all(type(x) is int for x in numbers):
         return 0
-    from grundy.rules import FormError, NotPlainError
+    if math.prod(abs(x) + 1 for x in numbers) < _NEAR and not any(
+        itertools.starmap(_rises, summands)
+    ):
+        return 0
+    from grundy.rules import FormError
 
-    volume, moves, few = 1, 1, True
-    for game, position in summands:
-        try:
-            options = _few_options(game, position, budget)
-        except (NotPlainError, FormError):
-            return 0
-        named = [target for option in options or () for target in targets(option)]
-        for axis, size in enumerate(position):
-            if options is None or any(target[axis] != size for target in named):
-                volume *= abs(size) + 1
-        moves += max(map(abs, position), default=0) if options is None else len(options)
-        few &= options is not None
+    try:
+        sizes = [_size(game, position, budget) for game, position in summands]
+    except FormError:
+        return 0
+    volume, moves = math.prod(size[0] for size in sizes), 1 + sum(size[1] for size in sizes)
     seconds = math.inf if volume > budget.room() else volume * min(moves, 2**62) / _MOVES_A_SECOND
-    if seconds > 1 and few and len(summands) == 1:
+    if seconds > 1 and moves < _MOST_COUNTED and len(summands) == 1:
         with contextlib.suppress(TimeLimitError), budget.portion(_GLANCE) as part:
             Definition(summands[0][0], play, part, part.check).label(summands[0][1])
             return 0
     return seconds
 
 
-def _few_options(game: Game, position: Coordinates, budget: Budget) -> list[Option] | None:
-    """By the typed form, which unlike `product` takes no memory for a long range."""
-    from grundy.rules import form, integers, interpret, read_game
+def _rises(game: Game, position: Coordinates) -> bool:
+    """Whether play seems to count up, so that a small position may reach very many."""
+    named = (t for option in itertools.islice(game.options(position), 3) for t in targets(option))
+    return any(all(type(x) is int for x in t) and sum(t) > sum(position) for t in named)
 
-    rules = read_game(game, integers(len(position)))
+
+def _size(game: Game, position: Coordinates, budget: Budget) -> tuple[int, int]:
+    """About how many positions a table holds, and how many moves each has."""
+    from grundy.rules import NotPlainError, form, integers, read_game
+
+    sizes = [abs(x) for x in position]
+    try:
+        rules = read_game(game, integers(len(position)))
+    except NotPlainError:
+        return math.prod(size + 1 for size in sizes), 1
+    if (options := _few_options(rules, position, budget)) is None:
+        return math.prod(size + 1 for size in sizes), max([_MOST_COUNTED, *sizes])
+    top = max(
+        [*sizes, *(e.value for e in form.expressions(rules.body) if isinstance(e, form.Const))]
+    )
+    volume, named = 1, [target for option in options for target in targets(option)]
+    for axis, own in enumerate(position):
+        if any(target[axis] < own for target in named):
+            volume *= sizes[axis] + 1
+        elif any(target[axis] > own for target in named):
+            volume *= abs(top - own) + 1
+    return volume, len(options)
+
+
+def _few_options(rules: Form, position: Coordinates, budget: Budget) -> list[Option] | None:
+    """By the typed form, which unlike `product` takes no memory for a long range."""
+    from grundy.rules import form, interpret
+
     yields = (s for s in form.walk(rules.body) if isinstance(s, form.Yield))
     if all(isinstance(target.copies, form.Const) for s in yields for target in s.targets):
         with contextlib.suppress(TimeLimitError), budget.portion(_GLANCE):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from grundy.engines.judge import Judge
-from grundy.errors import InputError, MemoryLimitError
+from grundy.errors import InputError, MemoryLimitError, TimeLimitError
 from grundy.model.budget import Budget, Progress
 from grundy.model.convention import Play, outcome_of, play_of
 from grundy.model.game import Game
@@ -55,9 +55,9 @@ def solve(
         answer, judge, notes = _by_laws(position, play, budget, outcome_only)
         try:
             answer = answer or _by_judge(judge, position)
-        except MemoryLimitError as error:
+        except (MemoryLimitError, TimeLimitError) as error:
             why = f" No law was proved either. {notes[0]}" if notes else ""
-            raise MemoryLimitError(f"{error}{why}") from None
+            raise type(error)(f"{error}{why}") from None
         label, choices = answer.label, answer.choices
         listed = list(choices if moves == "all" else itertools.islice(choices, min(moves, 2**62)))
         more = bool(label) and (moves == 0 or answer.partial or next(choices, None) is not None)

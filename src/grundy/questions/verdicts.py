@@ -1,6 +1,7 @@
 """From a verified proof to the verdict that shows it."""
 
 import contextlib
+import itertools
 
 from grundy.certificates.document import Certificate
 from grundy.errors import UnsettledError
@@ -12,13 +13,15 @@ from grundy.laws.proof import Checked, Proof
 from grundy.laws.strategy import strategy
 from grundy.laws.wording import in_words
 from grundy.logic.automata.lowering import numeration_for
+from grundy.logic.formulas import TRUE, conjunction
 from grundy.logic.prover import Prover
-from grundy.logic.term import BeyondError
+from grundy.logic.term import BeyondError, value
 from grundy.model.budget import Budget
 from grundy.results.verdict import Verdict
-from grundy.words import figure, plural, series
+from grundy.words import figure, plural, series, show
 
 _STRATEGY_SECONDS = 6.0
+_TRIED, _SHOWN = 5000, 14
 _SOLVE = "`grundy solve` finds the move at any size"
 _BY_THE_LAW = (f"move to a P-position; {_SOLVE}",)
 
@@ -69,6 +72,19 @@ def cases_of(arena: Arena, proof: Proof, budget: Budget) -> tuple[str, ...]:
     return (f"leave a sum that is lost; {_SOLVE}",) if arena.has("split") else _BY_THE_LAW
 
 
+def _first_positions(arena: Arena, proof: Proof) -> tuple[str, ...]:
+    """Something to look at, where the law is an automaton."""
+    asked = arena.read(proof.where, True).term if proof.where else TRUE
+    law, names = conjunction(arena.domain, asked, proof.law.read(arena).term), arena.subject.names
+    side = round(_TRIED ** (1 / len(names)))
+    points = sorted(itertools.product(range(side), repeat=len(names)), key=sum)
+    with contextlib.suppress(BeyondError):
+        lost = (p for p in points if value(law, dict(zip(names, p, strict=True))))
+        if shown := [show(p if len(p) > 1 else p[0]) for p in itertools.islice(lost, _SHOWN)]:
+            return (f"Some small P-positions: {', '.join(shown)}.",)
+    return ()
+
+
 def proved(arena: Arena, certificate: Certificate, checked: tuple[Checked, ...]) -> Verdict:
     proof, subject = certificate.proof, certificate.subject
     stated = proof.claim or proof.law
@@ -91,5 +107,6 @@ def proved(arena: Arena, certificate: Certificate, checked: tuple[Checked, ...])
         proof.where,
         words_for(text, stated.values),
         conditions=tuple(conditions),
+        notes=() if text else _first_positions(arena, proof),
         _evidence=(arena, certificate),
     )

@@ -51,6 +51,7 @@ class Verdict:
     """Each condition of the proof, and what decided it."""
     notes: tuple[str, ...] = field(default=(), repr=False)
     """Why there is no proof; from `check`, the rules that the proof is about."""
+    _claimed: str = field(default="", repr=False)
     _least: bool = field(default=True, repr=False)
     _evidence: tuple[Arena, Certificate] | None = field(default=None, repr=False, compare=False)
 
@@ -91,7 +92,7 @@ class Verdict:
         elif self.status == "rejected":
             yield f"Rejected: {self.method}."
         elif self.status == "unknown":
-            yield "Unknown. No law was found."
+            yield "Unknown. Nothing was proved, refuted or checked."
         else:
             yield from self._law()
         if self.strategy:
@@ -140,10 +141,11 @@ class Verdict:
         else:
             yield f"Refuted at {place}. The limits left open whether a counterexample is smaller."
         if self.values:
-            yield f"The nim-value there is {digits(self.value or 0)}, not what the claim gives."
+            true = digits(self.value or 0)
+            yield f"The nim-value there is {true}, but the claim gives {self._claimed}."
         elif self.outcome == "P":
             yield "The claim is false there, but the player to move loses."
         else:
             yield "The claim is true there, but the player to move wins."
-        if self.outcome == "N":
+        if self.outcome == "N" and not self.values:
             yield str(self.winning_move or "There is no move left to make.")

@@ -96,7 +96,8 @@ class ExpressionReader(ABC):
             case ast.List():
                 return flow.new_list(self._spread(node.elts, scope))
             case ast.Set():
-                return self._set(self._spread(node.elts, scope), scope.module)
+                spread = any(isinstance(item, ast.Starred) for item in node.elts)
+                return self._set(self._spread(node.elts, scope), scope.module, spread)
             case ast.Subscript(slice=ast.Slice() as bounds):
                 owner, span = self.evaluate(node.value, scope), self._slice(bounds, scope)
                 row = sequences.ordered(flow, owner, "slice")
@@ -225,10 +226,12 @@ class ExpressionReader(ABC):
                 items += sequences.items_of(self.flow, value)
         return items
 
-    def _set(self, items: list[Value], module: Module) -> Value:
+    def _set(self, items: list[Value], module: Module, spread: bool) -> Value:
         known = [item.value for item in items if isinstance(item, Const)]
         if len(known) == len(items):
             orders = {tuple(built) for built in module.sets if built == set(known)}
+            if not orders and not spread:  # Python adds the items one by one, as `set` does.
+                orders = {tuple(set(known))}
             if len(orders) == 1:
                 return Seq(tuple(map(source.lift, orders.pop())), frozenset)
         return sequences.bag(self.flow, items)

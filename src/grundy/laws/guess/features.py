@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -67,14 +68,24 @@ class Family:
 
 def vocabularies(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[list[Family]]:
     """The words of most laws, and then all."""
-    yield (usual := [Family(list(plain(xs)), ("==", "<=", "%", "in"))])
+    hidden = [f"{x.text}(" for x in xs]  # A coordinate may hide a function, such as min.
+
+    def family(found: Iterable[Feature], tests: str, toll: float) -> Family:
+        def text(feature: Feature) -> str:
+            sides = (feature.left, feature.right) if isinstance(feature, Difference) else (feature,)
+            return " ".join(side.text for side in sides)
+
+        usable = [f for f in found if not set(re.findall(r"\w+\(", text(f))).intersection(hidden)]
+        return Family(usable, tuple(tests.split()), toll)
+
+    yield (usual := [family(plain(xs), "== <= % in", 0)])
     yield [
         *usual,
-        Family(list(linear(xs, moduli)), ("==", "<=", "%"), 4),
-        Family(list(counts(xs)), ("==", "parity"), 3),
-        Family(list(binary(xs, moduli)), ("==",), 4),
-        Family(list(golden(xs)), ("==", "<="), 5),
-        Family([*rare(xs), *properties(xs)], ("==",), 6),
+        family(linear(xs, moduli), "== <= %", 4),
+        family(counts(xs), "== parity", 3),
+        family(binary(xs, moduli), "==", 4),
+        family(golden(xs), "== <=", 5),
+        family([*rare(xs), *properties(xs)], "==", 6),
     ]
 
 
@@ -160,6 +171,8 @@ def binary(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
         maps += [lambda x, m=m: x % m, lambda x, m=m: x // m, lambda x, m=m: (x - 1) % m]
     for x in xs:
         yield from (x & (x - 1), x & (x + 1))
+        for y, odd in itertools.product((x, x + 1), (3, 5)) if len(xs) == 1 else ():
+            yield Difference(y, odd * _lowest_bit(y))
     for index, each in enumerate(maps):
         for group in _subsets(xs) if index < 3 or len(xs) < 4 else [tuple(xs)]:
             first, *rest = map(each, group)
@@ -176,8 +189,9 @@ def binary(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
             others = [x for x in xs if x is not c]
             yield from (reduce(Column.__xor__, others, shift(c)) for shift in shifts[1:])
             yield reduce(Column.__xor__, [x + 1 for x in others], c)
-        gaps = [b - a for a, b in itertools.pairwise(xs)]
-        yield from (reduce(Column.__xor__, (xs[0], *gaps)[start::2]) for start in (0, 1))
+        for row, free in itertools.product((xs, xs[::-1]), (0, 1)):
+            gaps = [row[0], *(b - a - free for a, b in itertools.pairwise(row))]
+            yield from (reduce(Column.__xor__, gaps[start::2]) for start in (0, 1))
 
 
 def _golden(x: Column) -> Column:

@@ -142,7 +142,11 @@ class Guesser:
         marks = sample.marks[start - sample.ranges[0].start :]
         law = periodic.find_period((marks != FIRST).astype(np.uint8), start, False)
         finite = periodic.finite_formula(x, start, marks == FIRST) if sample.closed[0] else None
-        return shortest(finite, periodic.outcome_formula(x, law) if law else None)
+        found = periodic.outcome_formula(x, law) if law else None
+        if law and found and law.period == 1 and 6 * len(law.head) > len(marks):
+            # A sparse set, such as the powers of 2, always looks finite.
+            found = replace(found, cost=found.cost + 2 * _SHORT)
+        return shortest(finite, found)
 
     def _by_rows(self, sample: Sample) -> Column | None:
         """A law for each value of a coordinate that has few."""

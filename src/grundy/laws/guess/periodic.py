@@ -75,6 +75,8 @@ def outcome_formula(x: Column, law: Periodic) -> Column | None:
         ways.append(
             any_of(_set_test(x, start, head, False), all_of(x.op(">=", law.preperiod), usual))
         )
+    if len(head) and head.all():
+        ways.append(any_of(x.op("<", law.preperiod), usual))
     if (early := _early(law)) and (before := outcome_formula(x, early)):
         ways.append(when(x.op("<", law.preperiod), before, usual))
     return shortest(*ways)
@@ -106,16 +108,22 @@ def _early(law: Periodic) -> Periodic | None:
     return early if early and len(early.labels) < len(law.head) // 2 else None
 
 
+def _staircase(x: Column, cycle: Array) -> Column | None:
+    """`(x + shift) % period // size`, if the values are that."""
+    period, size = len(cycle), int(np.count_nonzero(cycle == 0))
+    first = int(np.argmax((cycle == 0) & (np.roll(cycle, 1) != 0)))
+    if not size or not np.array_equal(np.roll(cycle, -first), np.arange(period) // size):
+        return None
+    moved = (x + (-first if 2 * first < period else period - first)) % period
+    return moved // size if size > 1 else moved
+
+
 def value_formula(x: Column, law: Periodic) -> Column | None:
     cycle, head, period = law.cycle.tolist(), law.head.tolist(), law.period
-    if period > _MOST_LISTED:
+    usual = constant(cycle[0]) if period == 1 else _staircase(x, law.cycle)
+    if usual is None and period > _MOST_LISTED:
         return None
-    usual = constant(cycle[0]) if period == 1 else item(cycle, x % period)
-    for shift in range(period if period > 1 else 0):
-        for size in (s for s in range(1, period) if s < 9):
-            if cycle == [(r + shift) % period // size for r in range(period)]:
-                moved = (x + (shift if 2 * shift <= period else shift - period)) % period
-                usual = moved // size if size > 1 else moved
+    usual = usual or item(cycle, x % period)
     odd = [(n, v) for n, v in enumerate(head, law.start) if v != cycle[n % period]]
     ways = []
     if len(odd) < 20:
@@ -123,6 +131,8 @@ def value_formula(x: Column, law: Periodic) -> Column | None:
         for wanted in sorted({v for _, v in odd}, reverse=True):
             patched = when(x.among(n for n, v in odd if v == wanted), constant(wanted), patched)
         ways.append(patched)
+    if len(set(head)) == 1:
+        ways.append(when(x.op("<", law.preperiod), constant(head[0]), usual))
     if 1 < len(head) < _MOST_LISTED:
         ways.append(when(x.op("<", law.preperiod), item(head, x + -law.start), usual))
     if (early := _early(law)) and (before := value_formula(x, early)):

@@ -1,0 +1,115 @@
+"""`solve` by proved laws."""
+
+import math
+import random
+
+import pytest
+from helpers import load
+from hypothesis import assume, given, settings
+from random_laws import small_game
+from random_rules import seeds
+
+from grundy import MemoryLimitError, games, solve
+
+pytestmark = pytest.mark.usefixtures("no_kept_laws")
+
+
+def by_law(position, **asked):
+    """As if the position were far out."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("grundy.questions.solve.table_seconds", lambda *_: math.inf)
+        patch.setattr("grundy.questions.far.SEARCH_SECONDS", asked.pop("seconds", 60))
+        return solve(position, moves="all", **asked)
+
+
+def assert_as_by_search(position, found, **asked):
+    true = solve(position, moves="all", **asked)
+    assert found.outcome == true.outcome
+    assert found.value in (true.value, None)
+
+    def left(solution):
+        parts = solution.position.parts
+        return {
+            (m.part, tuple(sorted(map(parts[m.part].game.key, m.to or m.offer or ()))))
+            for m in solution.winning_moves
+        }
+
+    assert left(found) <= left(true) if found.more_moves else left(found) == left(true)
+    assert bool(found.winning_moves) == bool(true.winning_moves)
+
+
+@pytest.mark.parametrize("width", [1, 2])
+@settings(max_examples=8)
+@given(seed=seeds)
+def test_random_games(width, seed):
+    rng = random.Random(seed)
+    game = load(small_game(rng, width))
+    for _ in range(3):
+        position = game(*(rng.randint(0, 60) for _ in range(width)))
+        found = by_law(position, seconds=1)
+        assume("proved law" in found.method)
+        assert_as_by_search(position, found)
+
+
+@pytest.mark.parametrize(
+    ("position", "asked"),
+    [
+        (games.chocolate(12, 40), {}),
+        (games.wythoff(20, 27), {"outcome_only": True}),
+        (games.wythoff(3, 5) + games.nim(3), {}),
+        (games.wythoff(9, 5) + games.nim(3, 3), {}),
+        (games.subtraction(1, 3, 4)(40, 27) + games.nim(2), {}),
+        (games.subtraction_coins(1, 2, 3)(3, 9, 13), {}),
+        (games.nim(5, 9, 7), {"misere": True}),
+        (games.same_nim(7, 7, 9, 3), {"outcome_only": True}),
+        (games.fibonacci_nim(54), {"outcome_only": True}),
+    ],
+    ids=repr,
+)
+def test_classics(position, asked):
+    found = by_law(position, explain=True, **asked)
+    assert "proved law" in found.method
+    assert "proved law" in found.explanation
+    assert_as_by_search(position, found, **asked)
+
+
+def test_a_bar_of_sixty_digits(grundy):
+    answer = grundy("solve chocolate 10**30 2*10**30 --json").json
+    assert (answer["outcome"], answer["more_moves"]) == ("N", True)
+    assert answer["winning_moves"][0]["offer"] == [[10**30, 2**30], [10**30, 2 * 10**30 - 2**30]]
+    assert grundy("solve chocolate 10**30 3*10**30 --json").json["outcome"] == "P"
+
+
+def test_a_value_that_is_out_of_reach_is_said_to_be():
+    won = solve(games.wythoff(10**18, 2 * 10**18))
+    assert (won.outcome, won.value) == ("N", None)
+    assert "beyond the limits" in str(won)
+    lost = solve(games.wythoff(*won.winning_moves[0].to[0]))
+    assert (lost.outcome, lost.value) == ("P", 0)
+
+
+def test_a_checked_law_answers_nothing(monkeypatch):
+    monkeypatch.setattr("grundy.engines.solver._FARTHEST", 100)
+    with pytest.raises(MemoryLimitError, match=r"No law was proved either.*division by an unknown"):
+        solve(games.euclid(10**18, 3))
+
+
+@pytest.mark.parametrize("target", ["10**18", "top"])
+def test_counting_up_from_a_small_start(target):
+    moves = f"((n + k, top) for k in (1, 2, 3) if n + k <= {target})"
+    game = load(f"@game\ndef g(n, top):\n    yield from {moves}")
+    top = 10**18 * (target == "top")
+    assert [move.to for move in solve(game(1, top), outcome_only=True).winning_moves] == [
+        ((4, top),)
+    ]
+
+
+def test_an_error_that_is_out_of_reach_stops_only_the_law():
+    game = load("@game\ndef g(n):\n    assert n != 5\n    if n > 10:\n        yield n - 2")
+    found = by_law(game(100))
+    assert (found.outcome, found.method) == ("N", "search by definition")
+
+
+def test_a_far_position_that_reaches_few_needs_no_law():
+    game = load("@game\ndef g(n):\n    if n:\n        yield n // 1000")
+    assert solve(game(10**18)).method == "search by definition"
