@@ -111,5 +111,5 @@ def test_an_error_that_is_out_of_reach_stops_only_the_law():
 
 
 def test_a_far_position_that_reaches_few_needs_no_law():
-    game = load("@game\ndef g(n):\n    if n:\n        yield n // 1000")
+    game = load("@game\ndef g(n):\n    if n:\n        yield from (n // 2, n // 3, n // 5, n // 7)")
     assert solve(game(10**18)).method == "search by definition"

@@ -13,7 +13,7 @@ from grundy.logic.automata.lowering import numeration_for
 from grundy.logic.automata.numeration import BINARY, Numeration
 from grundy.logic.formulas import conjunction, eq, exists, le, negation, substitute
 from grundy.logic.smt import Linear
-from grundy.logic.term import BeyondError, Model, Term, fresh, value, variable
+from grundy.logic.term import BeyondError, Model, Term, fresh, subterms, value, variable
 from grundy.model.budget import Budget
 
 _FIRST_SECONDS = 2.0
@@ -126,7 +126,11 @@ class Prover:
                 rest = conjunction(rest, negation(conjunction(*map(eq, results, found))))
             return
         # One automaton serves every position, and reads this one in time linear in its digits.
-        shown = [term for term in terms if not term.free <= fixed.keys()]
+        shown = [
+            term
+            for term in dict.fromkeys(terms)
+            if not term.free <= fixed.keys() or any(t.op == "exists" for t in subterms(term))
+        ]
         results = [fresh("result") for _ in shown]
         hidden = [variable(name) for name in sorted(formula.free - fixed.keys())]
         general = exists(hidden, conjunction(formula, *map(eq, results, shown)))

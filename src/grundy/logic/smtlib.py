@@ -66,7 +66,7 @@ class _Writer:
         if term not in self._texts:
             text = self._written(term)
             # Terms share their parts, and written out in full they could be exponentially long.
-            if len(text) > _SHORT and self._uses[term] != 1:
+            if len(text) > _SHORT and self._uses[term] > 1:
                 names = sorted(term.free)
                 text = _call(self._define("term", names, term, text), map(symbol, names))
             self._texts[term] = text

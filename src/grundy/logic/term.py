@@ -30,6 +30,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
+from grundy.errors import UnsettledError
+
 if TYPE_CHECKING:
     from grundy.logic.automata.automaton import Automaton
 
@@ -38,7 +40,7 @@ Bounds = tuple[int | None, int | None]
 _MOST_BITS = 1 << 20
 
 
-class BeyondError(Exception):
+class BeyondError(UnsettledError):
     """Something lies outside what a procedure can read. The message says what."""
 
 

@@ -98,7 +98,8 @@ class LawFinder:
         options = known.options(0, *point) if label else iter(())
         found = (choice_of(position, option) for option in options)
         reason = _reason(known, known.arena.subject.names, point, label)
-        return Answer(label, _once_each(found), known.method, lambda: reason)
+        partial = bool(label) and known.arena.has("split")
+        return Answer(label, _once_each(found), known.method, lambda: reason, partial=partial)
 
     def in_parts(
         self,
@@ -116,7 +117,8 @@ class LawFinder:
             known = self._law(game, width, 1, False) if alone else None
             if alone and not known:
                 return None
-            if not known or not (known.law.values or outcome_only or not known.label(*far[0][1])):
+            # A P-position has the value 0, so only an N-position alone still lacks one.
+            if not known or (not known.law.values and not outcome_only and known.label(*far[0][1])):
                 known = self._law(game, width, 1, True, glance=True) or known
             if (known := known or self._law(game, width, 1, False)) is None:
                 return None

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 _NEAR = 50_000
 _GLANCE = 0.15
+_SHALLOW_SECONDS = 5.0
+_DEEP = 20_000
 _MOST_COUNTED = 3000
 _MOVES_A_SECOND = 4e8
 
@@ -44,10 +46,28 @@ def table_seconds(play: Play, summands: list[tuple[Game, Coordinates]], budget: 
     volume, moves = math.prod(size[0] for size in sizes), 1 + sum(size[1] for size in sizes)
     seconds = math.inf if volume > budget.room() else volume * min(moves, 2**62) / _MOVES_A_SECOND
     if seconds > 1 and moves < _MOST_COUNTED and len(summands) == 1:
-        with contextlib.suppress(TimeLimitError), budget.portion(_GLANCE) as part:
-            Definition(summands[0][0], play, part, part.check).label(summands[0][1])
-            return 0
+        return (
+            0
+            if _reaches_few(play, *summands[0], budget, min(seconds / 2, _SHALLOW_SECONDS))
+            else seconds
+        )
     return seconds
+
+
+def _reaches_few(
+    play: Play, game: Game, position: Coordinates, budget: Budget, seconds: float
+) -> bool:
+    """Whether a search ends soon. One that goes deep has met a small take, and would not."""
+
+    def pause() -> None:
+        part.check()
+        if len(search.path) > _DEEP:
+            raise TimeLimitError
+
+    with contextlib.suppress(TimeLimitError), budget.portion(seconds) as part:
+        (search := Definition(game, play, part, pause)).label(position)
+        return True
+    return False
 
 
 def _rises(game: Game, position: Coordinates) -> bool:

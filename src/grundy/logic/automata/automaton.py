@@ -106,7 +106,7 @@ class Automaton:
         """As Graphviz DOT, without the state from which nothing is accepted."""
         dead = ~self.accepting & (self.table == np.arange(self.size)[:, None]).all(axis=1)
         dead[0] = False
-        title = f"{' '.join(self.tracks)} in {self.numeration}, highest digits first"
+        title = f"{', '.join(self.tracks)} in {self.numeration}, highest digits first"
         lines = ["digraph law {", "  rankdir=LR;", f'  label="{title}";', "  start [shape=point];"]
         lines.append("  start -> 0;")
         for state in np.flatnonzero(~dead).tolist():
