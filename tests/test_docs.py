@@ -14,6 +14,11 @@ BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.M | re.S)
 WITH_EXAMPLES = [page for page in PAGES if re.search("```(console|pycon)", page.read_text("utf-8"))]
 
 
+def alike(text):
+    """Where Z3 runs out of steps, which depends on its version, automata check the same step."""
+    return re.sub(r"(?m)^  (Z3|automata in base 2): +", "  checked: ", text)
+
+
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 def test_examples(page, grundy):
     names = {}
@@ -27,7 +32,7 @@ def test_examples(page, grundy):
         elif language == "console":
             for line, shown in re.findall(r"^\$ grundy (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
                 result = grundy(line)
-                assert result.out + result.err == shown, line
+                assert alike(result.out + result.err) == alike(shown), line
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
             assert doctest.DocTestRunner().run(test, clear_globs=False).failed == 0

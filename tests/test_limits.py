@@ -64,6 +64,7 @@ def test_a_far_position_is_searched_if_it_reaches_little_and_refused_if_not(monk
 
     assert solve(halve(10**25)).method == "search by definition"
     monkeypatch.setattr(solver, "_FARTHEST", 50_000)
+    monkeypatch.setattr("grundy.questions.far.SEARCH_SECONDS", 0)
     with pytest.raises(MemoryLimitError, match="no end within 50,000 moves"):
         solve(games.subtraction(1, 2)(10**18))
     with pytest.raises(MemoryLimitError, match="over 50,000 moves from one position"):

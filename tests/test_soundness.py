@@ -17,6 +17,8 @@ from grundy.laws.moves import label_by, options_meeting
 from grundy.logic.automata.algebra import Algebra
 from grundy.logic.formulas import TRUE
 from grundy.logic.prover import Prover, UndecidedError
+from grundy.logic.smt import Linear
+from grundy.logic.smtlib import script
 from grundy.logic.term import BeyondError
 from grundy.model.budget import Budget
 from grundy.rules import integers, read_game, read_rules, snapshot
@@ -145,6 +147,17 @@ def test_a_solver_that_times_out_proves_nothing(game, answers, monkeypatch):
     verdict = prove(game, time_limit=0.4)
     assert verdict.status in ("checked", "unknown")
     assert any("time" in note or "stopped" in note for note in verdict.notes)
+
+
+def test_the_automata_overrule_a_wrong_unsat(monkeypatch):
+    real = Linear.find
+
+    def careless(self, formula, seconds):
+        return None if "(exists " in script(formula) else real(self, formula, seconds)
+
+    monkeypatch.setattr(Linear, "find", careless)
+    monkeypatch.setattr("grundy.logic.prover._OPINION_SECONDS", 30)
+    assert prove(games.three_checkers, "m == n == 0").status == "refuted"
 
 
 TAKE_TWO = "for k in (1, 2):\n  if k <= n: yield n - k\n"

@@ -68,7 +68,7 @@ def conditions_of(arena: Arena, proof: Proof) -> list[Condition]:
 
 
 def check(condition: Condition, prover: Prover) -> Checked:
-    if (model := prover.find(condition.violation)) is not None:
+    if (model := prover.find_warily(condition.violation)) is not None:
         raise FlawError(condition.says, model, condition.violation)
     return Checked(condition.says, prover.used)
 

@@ -52,7 +52,7 @@ def strategy(arena: Arena, law: Term, prover: Prover) -> list[str] | None:
         if found := [m for clause in winning for m in _general_moves(arena, clause, point, prover)]:
             others = [p for p in _like(point) if value(start, p)] + left
             others = [p for p in others if not any(value(move.guard, p) for move in moves)]
-            moves.append(best := max(found, key=partial(_merit, others)))
+            moves.append(best := max(sorted(found, key=_text), key=partial(_merit, others)))
             left = [p for p in left if not value(best.guard, p)]
         elif prover.find(substitute(can_move, _constants(arena, point))) is not None:
             return None
@@ -109,8 +109,9 @@ def _constants(arena: Arena, point: Model) -> dict[Term, Term]:
 
 def _general_moves(arena: Arena, clause: Clause, point: Model, prover: Prover) -> list[Clause]:
     """Ways to give a clause's variables as terms, each of which wins at the point."""
+    # The least, so that the strategy does not depend on which model Z3 happens to find.
     here = substitute(clause.guard, _constants(arena, point))
-    if here is FALSE or (found := prover.find(here)) is None:
+    if here is FALSE or (found := prover.least(here, clause.variables)) is None:
         return []
     model = {v.name: 0 for v in clause.variables} | dict(found) | dict(point)
     moves = [clause]

@@ -17,6 +17,7 @@ from grundy.logic.term import BeyondError, Model, Term, fresh, subterms, value, 
 from grundy.model.budget import Budget
 
 _FIRST_SECONDS = 2.0
+_OPINION_SECONDS = 0.15
 _HASTY_SECONDS = 0.7
 
 
@@ -90,6 +91,15 @@ class Prover:
             if seconds >= self.patience or not makers:
                 raise UndecidedError("The decision procedures ran out of time or room.")
             seconds *= 3
+
+    def find_warily(self, formula: Term) -> Model | None:
+        """As `find`. Quantifiers are Z3's hardest case, so the automata get a moment to object."""
+        found = self.find(formula)
+        by_z3 = found is None and self.used == self._linear.name
+        if by_z3 and any(term.op == "exists" for term in subterms(formula)):
+            with contextlib.suppress(BeyondError, RecursionError, TimeoutError, TooLargeError):
+                return self.automata(formula).find(formula, _OPINION_SECONDS)
+        return found
 
     def least(self, formula: Term, objectives: Sequence[Term]) -> Model | None:
         """The model with the least objectives, in order. Each must be bounded below."""

@@ -1,6 +1,5 @@
 """Deciding linear formulas with Z3."""
 
-import time
 from typing import Any
 
 from grundy.logic.smtlib import script
@@ -10,6 +9,9 @@ from grundy.model.budget import Budget
 _MOST = 2**31 - 1
 _STEPS_A_SECOND = 150_000
 """Far fewer than Z3 does, so that steps run out before time, alike on any machine."""
+# Each of Z3's tactics is quick on formulas that another never finishes. They share the steps so.
+_QUANTIFIED = (("qsat", 2), ("smt", 0.4))
+_UNQUANTIFIED = (("smt", 0.3), ("qflia", 1), ("qsat", 1))
 
 
 class Linear:
@@ -25,12 +27,10 @@ class Linear:
         import z3
 
         self._context = self._context or z3.Context()
-        deadline = time.monotonic() + seconds
-        # Each of Z3's ways with quantifiers is quick on formulas that another never finishes.
-        tactics = [("smt", 0.2), ("qsat", 1)] if "(exists " in text else [("smt", 1)]
+        tactics = _QUANTIFIED if "(exists " in text else _UNQUANTIFIED
         for tactic, share in tactics:
             self._budget.check()
-            left = min(deadline - time.monotonic(), self._budget.seconds_left())
+            left = min(seconds, self._budget.seconds_left())
             solver = z3.Then("simplify", tactic, ctx=self._context).solver()
             solver.set(timeout=int(max(1, min(1000 * left, _MOST))))
             if (steps := _STEPS_A_SECOND * seconds * share) < _MOST:

@@ -65,6 +65,17 @@ def mentions(function: Callable[..., Any], wanted: FunctionType) -> bool:
     )
 
 
+def largest_number(function: Callable[..., Any]) -> int:
+    """The largest integer that a function or its helpers hold, or name."""
+    things = (
+        thing
+        for current, _, values in _references(function)
+        for code in code_objects(current.__code__)
+        for thing in (*code.co_consts, *values, *(current.__defaults__ or ()))
+    )
+    return max((thing for thing in things if type(thing) is int), default=0)
+
+
 def used_up(function: Callable[..., Any]) -> str | None:
     """What the function loops over that has its items only the first time, if anything."""
     for current, _, values in _references(function):

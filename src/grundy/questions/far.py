@@ -88,8 +88,10 @@ class LawFinder:
     def whole(self, position: Position) -> Answer | None:
         """Without nim-values, the law is about the whole sum, of one game."""
         game, parts = position.parts[0].game, [c for p in position.parts for c in p.components()]
-        alike = all(p.game is game and len(p.components()) == 1 for p in position.parts)
-        if not alike or len({len(part) for part in parts}) > 1:
+        if (
+            any(p.game is not game for p in position.parts)
+            or len({len(part) for part in parts}) > 1
+        ):
             return None
         if (known := self._law(game, len(parts[0]), len(parts), False)) is None:
             return None

@@ -12,6 +12,7 @@ from grundy.errors import TimeLimitError
 from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.game import Game
+from grundy.model.inspection import largest_number
 from grundy.model.options import Coordinates, Option, targets
 
 if TYPE_CHECKING:
@@ -33,9 +34,9 @@ def table_seconds(play: Play, summands: list[tuple[Game, Coordinates]], budget: 
     numbers = [x for _, position in summands for x in position]
     if not all(type(x) is int for x in numbers):
         return 0
-    if math.prod(abs(x) + 1 for x in numbers) < _NEAR and not any(
-        itertools.starmap(_rises, summands)
-    ):
+    # Play may count up from a small position to a large number in the rules.
+    written = max((largest_number(game.rules) for game, _ in summands), default=0)
+    if math.prod(abs(x) + 1 for x in numbers) < _NEAR and written < _NEAR:
         return 0
     from grundy.rules import FormError
 
@@ -68,12 +69,6 @@ def _reaches_few(
         (search := Definition(game, play, part, pause)).label(position)
         return True
     return False
-
-
-def _rises(game: Game, position: Coordinates) -> bool:
-    """Whether play seems to count up, so that a small position may reach very many."""
-    named = (t for option in itertools.islice(game.options(position), 3) for t in targets(option))
-    return any(all(type(x) is int for x in t) and sum(t) > sum(position) for t in named)
 
 
 def _size(game: Game, position: Coordinates, budget: Budget) -> tuple[int, int]:

@@ -7,6 +7,7 @@ from typing import Literal
 from grundy.engines.judge import Judge
 from grundy.errors import InputError, MemoryLimitError, TimeLimitError
 from grundy.model.budget import Budget, Progress
+from grundy.model.coins import Row
 from grundy.model.convention import Play, outcome_of, play_of
 from grundy.model.game import Game
 from grundy.model.position import Position
@@ -95,7 +96,10 @@ def _by_laws(
     judge = Judge(play, budget)
     pieces = [(part.game, c) for part in position.parts for c in part.components()]
     if play is Play.VALUES:
-        needed = {p: table_seconds(play, [p], budget) for p in pieces if not p[0].closed_form}
+        distinct = (p for p in dict.fromkeys(pieces) if not p[0].closed_form)
+        needed = {p: table_seconds(play, [p], budget) for p in distinct}
+    elif any(isinstance(part, Row) for part in position.parts):
+        needed = {}  # Without nim-values, a row is not the sum of its heads.
     else:
         needed = dict.fromkeys(pieces, table_seconds(play, pieces, budget))
     far = [piece for piece, seconds in needed.items() if seconds > _WORTH_A_LAW]
