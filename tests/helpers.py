@@ -6,12 +6,14 @@ import linecache
 import math
 import operator
 import textwrap
+from unittest import mock
 
 from grundy import GrundyError
 from grundy.engines.box import Box, survey
 from grundy.engines.compiled.dense import Dense
 from grundy.engines.definition import Definition
 from grundy.laws.arena import Arena
+from grundy.laws.sample import Sampler
 from grundy.laws.subject import subject_of
 from grundy.model.budget import Budget
 from grundy.model.convention import play_of
@@ -129,3 +131,9 @@ def says(law, names, position):
 
 def rules(body, head="@game\ndef g(n):"):
     return load(head + "\n" + "".join(f"    {line}\n" for line in body.strip().splitlines()))
+
+
+def few_tables(count):
+    """Ends a search for a law after this many tables, so that no test depends on the clock."""
+    boxes = Sampler.boxes
+    return mock.patch.object(Sampler, "boxes", lambda *args: itertools.islice(boxes(*args), count))

@@ -4,7 +4,7 @@ import math
 import random
 
 import pytest
-from helpers import load
+from helpers import few_tables, load
 from hypothesis import assume, given, settings
 from random_laws import small_game
 from random_rules import seeds
@@ -18,7 +18,6 @@ def by_law(position, **asked):
     """As if the position were far out."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("grundy.questions.solve.table_seconds", lambda *_: math.inf)
-        patch.setattr("grundy.questions.far.SEARCH_SECONDS", asked.pop("seconds", 60))
         return solve(position, moves="all", **asked)
 
 
@@ -46,7 +45,8 @@ def test_random_games(width, seed):
     game = load(small_game(rng, width))
     for _ in range(3):
         position = game(*(rng.randint(0, 60) for _ in range(width)))
-        found = by_law(position, seconds=1)
+        with few_tables(1):
+            found = by_law(position)
         assume("proved law" in found.method)
         assert_as_by_search(position, found)
 

@@ -4,7 +4,7 @@ import itertools
 import re
 
 import pytest
-from helpers import arena_of, brute_labels, rules, says, write_rules
+from helpers import arena_of, brute_labels, few_tables, rules, says, write_rules
 
 from grundy import InputError, RulesError, games, prove
 from grundy.laws.conditions import play_ends
@@ -259,10 +259,18 @@ def test_statuses_and_exit_codes(grundy):
     refuted = grundy("prove chocolate --claim 'n == m' --json")
     assert (refuted.code, refuted.json["status"], refuted.json["law"]) == (1, "refuted", None)
     assert (refuted.json["counterexample"], refuted.json["outcome"]) == ([1, 3], "P")
-    checked = grundy("prove euclid --time-limit 1.5 --json --certificate proof.json")
+    with few_tables(2):
+        checked = grundy("prove euclid --json --certificate proof.json")
     assert (checked.code, checked.json["status"]) == (3, "checked")
     assert checked.json["bound"][0][1] >= 30
     assert "No file was written" in checked.err
+
+
+def test_a_search_stops_at_its_time_limit_and_says_so(grundy):
+    write_rules("up.py", "@game\ndef g(n):\n    yield int(str(n)) + 1")
+    result = grundy("prove up.py --time-limit 0.3 --json")
+    assert (result.code, result.json["status"], result.json["law"]) == (3, "unknown", None)
+    assert re.search("Time ran out|stopped after 0.3 s", " ".join(result.json["notes"]))
 
 
 @pytest.mark.parametrize(

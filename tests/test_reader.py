@@ -47,6 +47,7 @@ def test_random_programs(seed):
 
 
 PLAIN = {
+    "a set of constants": "k = 17\nfor t in {k, 9, 1, 33, 8, 1, 16}:\n yield p[0] - t, p[1], p[2]",
     "slices": "for i in range(3):\n yield p[:i] + (p[i] - 1,) + p[i + 1:]",
     "stars": "for i, x in enumerate(p):\n yield (*p[:i], x // 2, *p[i + 1:])",
     "item assignment": "for i, j in combinations(range(len(p)), 2):\n"

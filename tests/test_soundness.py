@@ -7,7 +7,7 @@ import random
 
 import pytest
 import z3
-from helpers import arena_of, brute_labels, load, rules, says
+from helpers import arena_of, brute_labels, few_tables, load, rules, says
 from hypothesis import assume, given, settings
 from random_laws import program, small_game
 from random_rules import any_program, seeds
@@ -50,8 +50,8 @@ def test_clauses_give_the_moves_of_the_generator(seed):
 
 
 def far_labels(game, width):
-    """Laws are first guessed on 128 heaps, or on 31 x 31."""
-    box = itertools.product(range(1500 if width == 1 else 75), repeat=width)
+    """The laws were guessed on 512 heaps, or on 31 x 31."""
+    box = itertools.product(range(2500 if width == 1 else 90), repeat=width)
     return brute_labels(game, sorted(box, key=sum), bool(game.misere))
 
 
@@ -62,7 +62,8 @@ def test_proved_laws_agree_with_brute_force(width, seed):
     rng = random.Random(seed)
     game = load(source := small_game(rng, width))
     values = rng.random() < 0.3 and not game.misere and not game.offers
-    verdict = prove(game, values=values, time_limit=1.2)
+    with few_tables(3 - width):
+        verdict = prove(game, values=values)
     assume(verdict.status == "proved")
     arena, certificate = verdict._evidence
     for position, label in far_labels(game, width).items():
@@ -126,7 +127,8 @@ def test_no_mutation_of_a_true_law_is_proved(game, law, asked, blind, monkeypatc
         except ValueError:  # The root of a negative number.
             continue
         if wrong:
-            verdict = prove(game, mutant, **asked, time_limit=0.5 if blind else None)
+            with few_tables(1):
+                verdict = prove(game, mutant, **asked)
             assert verdict.status != "proved", mutant
             if not blind or verdict.status == "refuted":
                 assert (verdict.status, verdict.counterexample) == ("refuted", wrong[0]), mutant
@@ -144,9 +146,10 @@ def test_a_solver_that_times_out_proves_nothing(game, answers, monkeypatch):
         z3.Solver, "check", lambda s: real(s) if next(calls) < answers else z3.unknown
     )
     monkeypatch.setattr(Algebra, "_allow", give_up)
-    verdict = prove(game, time_limit=0.4)
+    with few_tables(2):
+        verdict = prove(game)
     assert verdict.status in ("checked", "unknown")
-    assert any("time" in note or "stopped" in note for note in verdict.notes)
+    assert any("ran out of time" in note for note in verdict.notes)
 
 
 def test_the_automata_overrule_a_wrong_unsat(monkeypatch):
@@ -178,7 +181,8 @@ def test_a_guess_is_mended_at_a_far_counterexample():
 
 def test_a_far_counterexample_is_not_called_least_unless_it_is_shown_so():
     body = "if a: yield a - 1, b + 1\nif b == 10**20: yield a, 0"
-    verdict = prove(rules(body, "@game\ndef g(a, b):"), "a % 2 == 0", time_limit=1.5)
+    with few_tables(1):
+        verdict = prove(rules(body, "@game\ndef g(a, b):"), "a % 2 == 0")
     assert (verdict.status, verdict.counterexample) == ("refuted", (0, 10**20))
     assert "least" not in verdict.method + str(verdict)
 
@@ -191,8 +195,9 @@ def test_a_far_counterexample_is_not_called_least_unless_it_is_shown_so():
     ],
 )
 def test_a_law_needs_play_to_end(body):
-    verdict = prove(rules(body), "n % 2 == 0", time_limit=0.5)
-    assert verdict.status in ("checked", "unknown")
+    with few_tables(0):
+        verdict = prove(rules(body), "n % 2 == 0")
+    assert verdict.status == "unknown"
     assert "play may not end" in verdict.notes[0]
 
 
@@ -214,12 +219,14 @@ def test_equal_parts_do_not_cancel_beside_an_offer_or_under_misere_play():
     assert prove(rules(twice), "n == 0").status == "proved"
     for game, claim in [
         (rules(twice.replace("n >= 2", "n == 10**9"), "@game(misere=True)\ndef g(n):"), "n == 1"),
-        (rules("if n: yield offer(n - 1)\nif n == 10**9: yield split(1, 1)"), "n % 2 == 0"),
+        (rules("if n == 10**9 + 1: yield split(1, 1)\nelif n: yield offer(n - 1)"), "n % 2 == 0"),
     ]:
-        assert prove(game, claim, time_limit=0.5).status == "checked"
+        with few_tables(1):
+            assert prove(game, claim).status == "checked"
 
 
 def test_two_winning_parts_are_not_taken_for_a_win():
     """1 + 3 is lost, since both have the value 1, so the heap 10**9 is won."""
     game = rules("if n: yield n - 1\nif n == 10**9: yield split(1, 3)")
-    assert prove(game, "n % 2 == 0", time_limit=2).status != "proved"
+    with few_tables(1):
+        assert prove(game, "n % 2 == 0").status in ("checked", "refuted")

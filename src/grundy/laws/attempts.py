@@ -6,7 +6,7 @@ from dataclasses import replace
 from grundy.laws import conditions, window
 from grundy.laws.arena import Arena
 from grundy.laws.law import Formula, Law, Periodic
-from grundy.laws.proof import Checked, FlawError, Proof, check, verify
+from grundy.laws.proof import Checked, FlawError, Proof, verify
 from grundy.laws.ranking import find_ranking
 from grundy.logic.arithmetic import minus, operation, plus
 from grundy.logic.formulas import conjunction, disjunction, eq, lt
@@ -29,7 +29,9 @@ class Attempts:
         self.confined = where is not None and self._hold(whole.confined(where))
         self.arena = whole.confined(where) if where and self.confined else whole
         for condition in conditions.rules_hold(self.arena):
-            check(condition, self.prover)
+            if (position := self.least(condition.violation)) is not None:
+                model = dict(zip(whole.subject.names, position, strict=True))
+                raise FlawError(condition.says, model, condition.violation)
         if (ranking := find_ranking(self.arena, self.prover)) is None:
             raise FlawError("play ends", {})
         self._ranking = ranking
