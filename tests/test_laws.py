@@ -34,6 +34,7 @@ FOUND = [
     (games.lino_calvin, {}, "column in (2, 5)", "column is 2 or 5"),
     (games.subtraction(1, 2, 3), {"misere": True}, "n % 4 == 1", "remainder of 1"),
     (games.subtraction(1, 2, 3), {"values": True}, "n % 4", None),
+    (games.subtraction(range(1, 301)), {}, "n % 301 == 0", "multiple of 301"),
     (games.subtraction(1, 100), {}, "n % 101 < 100 and n % 101 % 2 == 0", None),
     (games.staircase_nim, {"piles": 3, "values": True}, "a ^ c", None),
     (

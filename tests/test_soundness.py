@@ -49,6 +49,19 @@ def test_clauses_give_the_moves_of_the_generator(seed):
         assume(False)
 
 
+@settings(max_examples=25)
+@given(seeds)
+def test_many_takes_merge_into_the_same_moves(seed):
+    rng = random.Random(seed)
+    guard = rng.choice(["", "and b != 2", "and (a - k) % 3", "and a % 2", "and k != b"])
+    target = rng.choice(["a - k, b", "a - k, b + 1", "a - k, a", "a - k, k"])
+    body = f"for k in {tuple(rng.sample(range(1, 20), 12))}:\n  if k <= a {guard}: yield {target}"
+    game, prover = rules(body, "@game\ndef g(a, b):"), Prover(Budget(), False)
+    position = rng.randint(0, 25), rng.randint(0, 5)
+    found = options_meeting(arena_of(game), prover, position, lambda _: TRUE, {})
+    assert set(found) == set(game.options(position)), body
+
+
 def far_labels(game, width):
     """The laws were guessed on 512 heaps, or on 31 x 31."""
     box = itertools.product(range(2500 if width == 1 else 90), repeat=width)

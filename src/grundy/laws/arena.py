@@ -10,6 +10,7 @@ from functools import cached_property
 from grundy.expr import Expression
 from grundy.laws.effects import Clause, Target
 from grundy.laws.execution import clauses_of
+from grundy.laws.merging import merged
 from grundy.laws.subject import Subject
 from grundy.logic.arithmetic import linear, number
 from grundy.logic.formulas import choice, conjunction, disjunction, eq, exists, le, negation
@@ -68,7 +69,7 @@ class Arena:
             part = self.position[start : start + subject.width]
             limits += [reading(where, part, True).term] if where else []
             clauses += (self._placed(c, start) for c in clauses_of(self.form, part))
-        self.moves = [clause for clause in clauses if clause.kind != "failure"]
+        self.moves = merged([c for c in clauses if c.kind != "failure"], self.position)
         self.failures = [clause for clause in clauses if clause.kind == "failure"]
         self.domain = conjunction(*limits)
         self.is_position = Predicate("position", self.position, self.domain)
@@ -98,8 +99,8 @@ class Arena:
         try:
             shape = integers(len(self.position))
             rules = read_expression(Expression(text), shape, self.subject.bind, {}, condition)
-        except NotPlainError as error:
-            raise BeyondError(f"code in which {error}") from None
+        except NotPlainError:
+            raise BeyondError("more than plain integer code") from None
         return reading(rules, self.position, condition)
 
     def has(self, kind: str) -> bool:

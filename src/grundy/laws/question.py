@@ -105,9 +105,10 @@ class Findings:
         law = self.fit.law if self.fit else next(reversed(self.remarks), None)
         found = [*self.notes, *([self.remarks[law]] if law in self.remarks else [])]
         kinds = Counter(_KINDS[type(law)] for law in self.remarks)
+        counts = [f"{count} {kind[count > 1]}" for kind, count in kinds.items()]
         tried = [f"tables of up to {plural(self.cells, 'cell')}"] * bool(self.cells)
-        tried += [f"{count} {kind[count > 1]} by the provers" for kind, count in kinds.items()]
-        return (*found, *([f"Tried: {series(tried)}."] if tried else []))
+        tried += [f"proofs of {series(counts)}"] if counts else []
+        return (*found, *([f"Tried: {', and '.join(tried)}."] if tried else []))
 
     def note(self, text: str) -> None:
         if text not in self.notes:

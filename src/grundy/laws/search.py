@@ -126,7 +126,7 @@ class Search:
             if trial.hopeless:
                 return
             if period := self._guesses.period(sample, self._question.values):
-                trial.law(period)
+                trial.period(period, sample)
         self._findings.note("The game has a period, but it is too long for the limits.")
         raise SettledError
 
@@ -196,7 +196,7 @@ class Search:
         by_values = not values and self._has_values and arena.has("split")
         for kind in [values] * formulas + [True] * by_values:
             if trial.attempts.window and (period := self._guesses.period(sample, kind)):
-                trial.law(period)
+                trial.period(period, sample)
             elif guess := self._guesses.formula(sample, kind, self._has_values):
                 trial.guess(guess, sample)
         if not values and (learn or all(sample.closed)):

@@ -17,6 +17,7 @@ from grundy.model.budget import Budget
 from grundy.words import cut, show
 
 _MOST_REPAIRS = 6
+_WIDE_WINDOW = 128
 
 
 def _name(law: Law) -> str:
@@ -74,6 +75,15 @@ class Trial:
                 if not mended:
                     return
                 law = mended
+
+    def period(self, law: Periodic, sample: Sample) -> None:
+        """Try a period by a window. For large takes, induction on a formula may be quicker."""
+        threshold = self.attempts.window.threshold if self.attempts.window else 0
+        if threshold > _WIDE_WINDOW and (formula := formula_of(self._question.names[0], law)):
+            with self.attempts.prover.hasty(True):
+                self.law(formula)
+        if threshold <= max(_WIDE_WINDOW, sample.ranges[0].stop):
+            self.law(law)
 
     def law(self, law: Law, hasty: bool = False) -> bool:
         """Try a law once, and say whether its induction was shown to fail."""

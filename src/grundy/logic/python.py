@@ -1,6 +1,7 @@
 """Terms and formulas as Python, written as a person would."""
 
 from grundy.logic.arithmetic import from_linear, linear
+from grundy.logic.formulas import conjunction, disjunction, negation
 from grundy.logic.term import BeyondError, Term
 from grundy.words import digits
 
@@ -62,6 +63,9 @@ def _written(term: Term) -> tuple[str, int]:
             return _comparison("!=", args[0].args[0]), COMPARISON
         case "not" if args[0].op == "member":
             return python(args[0]).replace(" in (", " not in ("), COMPARISON
+        case "not" if args[0].op in ("and", "or"):
+            dual = disjunction if args[0].op == "and" else conjunction
+            return _written(dual(*map(negation, args[0].args)))
         case "not":
             return f"not {python(args[0], ATOM)}", NOT
         case "min" | "max" | "abs":

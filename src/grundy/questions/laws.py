@@ -26,6 +26,7 @@ def establish(
     """Whatever can be found in this time. With `only_proofs`, unprovable rules get no guess."""
     game, findings = question.game, Findings()
     faults.require_repeatable(game)
+    seconds = max(min(seconds, budget.seconds_left()), 0)
     general = question.claim is None and question.where is None
     try:
         with budget.portion(seconds) as part:
@@ -48,7 +49,7 @@ def establish(
                 return findings
             Search(question, findings, part, glance).run(only_proofs)
     except TimeLimitError:
-        findings.note(f"The search was stopped after {seconds:g} s.")
+        findings.note(f"The search was stopped after {round(seconds, 2):g} s.")
     except RecursionError:
         findings.note("The search was stopped, since terms nest too deeply for the provers.")
     except MemoryLimitError as error:

@@ -55,6 +55,7 @@ def prove(
             "unknown", "none", None, question.names, values, question.play is Play.MISERE
         )
         blank = replace(blank, where=question.where.expression.text if question.where else None)
+        blank = replace(blank, _claimed=claim or "")
         if found := findings.counterexample:
             return replace(
                 blank,

@@ -52,6 +52,7 @@ class Verdict:
     notes: tuple[str, ...] = field(default=(), repr=False)
     """Why there is no proof; from `check`, the rules that the proof is about."""
     _claimed: str = field(default="", repr=False)
+    """The claim; once it is refuted, what it gives at the counterexample."""
     _least: bool = field(default=True, repr=False)
     _evidence: tuple[Arena, Certificate] | None = field(default=None, repr=False, compare=False)
 
@@ -92,7 +93,8 @@ class Verdict:
         elif self.status == "rejected":
             yield f"Rejected: {self.method}."
         elif self.status == "unknown":
-            yield "Unknown. Nothing was proved, refuted or checked."
+            cause = "The claim was not settled" if self._claimed else "No law was found"
+            yield f"Unknown. {cause}."
         else:
             yield from self._law()
         if self.strategy:
