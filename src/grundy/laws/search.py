@@ -40,7 +40,7 @@ class Search:
     def __init__(
         self, question: Question, findings: Findings, budget: Budget, glance: bool = False
     ) -> None:
-        """A `glance` looks at the two smallest tables only."""
+        """A `glance` looks at the two smallest tables only, unless the game must have a period."""
         self._question, self._findings, self._budget = question, findings, budget
         self._rounds = 2 if glance else None
         self._has_values = question.play is Play.VALUES
@@ -118,7 +118,7 @@ class Search:
 
     def _by_window(self, trial: Trial) -> None:
         """Such a game has a period, so no guess is needed: only a table that shows it."""
-        claim = self._question.claimed
+        claim, self._rounds = self._question.claimed, None
         for sample in self._samples(self._asked, math.inf):
             if claim:
                 self._compare(claim, sample)

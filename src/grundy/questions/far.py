@@ -24,7 +24,7 @@ from grundy.questions.moves import Answer, Choice, distinct, options_of_value
 from grundy.words import cut, show
 
 _MOST_COORDINATES = 8
-_GLANCE_SECONDS = 5.0
+_GLANCE_SECONDS = 15.0
 
 
 @dataclass
