@@ -1,8 +1,9 @@
 """Numbers, sizes and lists as people read them."""
 
 import difflib
+import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 _SAFE_BITS = 2000  # Python may refuse to print longer integers.
 
@@ -52,6 +53,12 @@ def elided(words: Sequence[str], most: int, joint: str = ", ") -> str:
     if len(words) > most:
         words = [*words[: most - 2], "...", words[-1]]
     return joint.join(words)
+
+
+def runs(numbers: Iterable[int]) -> Iterator[list[int]]:
+    """Distinct numbers in ascending order, in groups of consecutive ones."""
+    for _, group in itertools.groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]):
+        yield [number for _, number in group]
 
 
 def roughly(count: int) -> str:

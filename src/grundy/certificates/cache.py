@@ -7,6 +7,7 @@ from pathlib import Path
 from grundy.certificates import checker, document
 from grundy.certificates.document import Certificate, RejectedError
 from grundy.errors import InputError
+from grundy.laws.arena import Arena
 from grundy.laws.proof import Checked, Proof
 from grundy.laws.subject import Subject
 from grundy.logic.prover import UndecidedError
@@ -20,14 +21,13 @@ def _path(subject: Subject, values: bool) -> Path:
     return cache_folder() / "laws" / f"{document.digest([asdict(subject), values])[:40]}.json"
 
 
-def recall(
-    subject: Subject, values: bool, budget: Budget
-) -> tuple[Proof, tuple[Checked, ...]] | None:
+def recall(arena: Arena, values: bool, budget: Budget) -> tuple[Proof, tuple[Checked, ...]] | None:
     """The law that was kept, if its proof holds for these very rules."""
     with contextlib.suppress(OSError, RejectedError, InputError, UndecidedError):
-        proof = document.read(_path(subject, values).read_bytes()).proof
+        proof = document.read(_path(arena.subject, values).read_bytes()).proof
         if proof.where is None and (proof.claim or proof.law).values == values:
-            return proof, checker.check(Certificate("", subject, proof), budget, _PATIENCE)[1]
+            certificate = Certificate("", arena.subject, proof)
+            return proof, checker.check(certificate, budget, _PATIENCE, arena)[1]
     return None
 
 

@@ -9,22 +9,19 @@ from grundy.laws.proof import Checked, FlawError, verify
 from grundy.logic.prover import Prover
 from grundy.logic.term import BeyondError
 from grundy.model.budget import Budget
-from grundy.words import show
 
 
 def check(
-    certificate: Certificate, budget: Budget, patience: float = math.inf
+    certificate: Certificate, budget: Budget, patience: float = math.inf, arena: Arena | None = None
 ) -> tuple[Arena, tuple[Checked, ...]]:
-    """Raises `RejectedError` unless the proof holds."""
+    """Raises `RejectedError` unless the proof holds. `arena` is its subject, if already read."""
     try:
-        arena = Arena(certificate.subject)
+        arena = arena or Arena(certificate.subject)
         prover = Prover(budget, certificate.subject.signed, patience)
         return arena, verify(arena, certificate.proof, prover, budget)
     except FlawError as flaw:
-        known = [
-            f"{n} = {show(flaw.model[n])}" for n in certificate.subject.names if n in flaw.model
-        ]
-        place = f"at {', '.join(known)}, " if known else ""
+        known = flaw.place(certificate.subject.names)
+        place = f"at {known}, " if known else ""
         raise RejectedError(f"{place}it is false that {flaw.says}") from None
     except BeyondError as error:
         raise RejectedError(f"no prover reads {error}") from None

@@ -72,9 +72,7 @@ def first_difference(
     for heap, label in zip(heaps, law.first(len(heaps)).tolist(), strict=True):
         if budget.due:
             budget.report("Comparing", heap - heaps.start, len(heaps))
-        names = (
-            arena.subject.bind([heap]) if arena.subject.starred else {arena.subject.names[0]: heap}
-        )
+        names = arena.subject.bind([heap])
         if where is None or asked(names):
             given = claimed(names)
             if given != label if claim.values else bool(given) == bool(label):

@@ -86,8 +86,10 @@ class Arena:
         targets = (Target((*before, *t.coordinates, *after), t.copies) for t in clause.targets)
         return replace(clause, targets=tuple(targets))
 
-    def confined(self, where: str) -> Arena:
-        """The same moves, on just the positions that meet a condition."""
+    def confined(self, where: str | None) -> Arena:
+        """The same moves, on just the positions that meet a condition, if there is one."""
+        if not where:
+            return self
         narrower = copy.copy(self)
         narrower.domain = conjunction(self.domain, self.read(where, True).term)
         narrower.region = where

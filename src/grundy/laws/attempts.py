@@ -26,8 +26,9 @@ class Attempts:
         self._whole, self._where, self._budget = whole, where, budget
         patience = max(_PATIENCE, budget.seconds_left() / 10)
         self.prover = Prover(budget, whole.subject.signed, patience)
-        self.confined = where is not None and self._hold(whole.confined(where))
-        self.arena = whole.confined(where) if where and self.confined else whole
+        narrower = whole.confined(where)
+        self.confined = where is not None and self._hold(narrower)
+        self.arena = narrower if self.confined else whole
         for condition in conditions.rules_hold(self.arena):
             if (position := self.least(condition.violation)) is not None:
                 model = dict(zip(whole.subject.names, position, strict=True))

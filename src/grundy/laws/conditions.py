@@ -190,6 +190,6 @@ def follows(arena: Arena, law: Law, claim: Formula, where: str | None) -> Condit
         wrong = negation(eq(known, claimed.term))
     else:
         wrong = differ(eq(known, 0) if law.values else known, claimed.term)
-    asked = arena.read(where, True).term if where else TRUE
+    asked = arena.confined(where).domain
     says = f"the formula follows{f' where {where}' if where else ''}"
-    return Condition(says, conjunction(arena.domain, asked, disjunction(claimed.fails, wrong)))
+    return Condition(says, conjunction(asked, disjunction(claimed.fails, wrong)))

@@ -4,7 +4,7 @@ from grundy.errors import InputError
 from grundy.laws.arena import Arena
 from grundy.laws.proof import Proof, conditions_of
 from grundy.logic.automata.algebra import TooLargeError
-from grundy.logic.formulas import TRUE, conjunction, eq
+from grundy.logic.formulas import conjunction, eq
 from grundy.logic.prover import Prover
 from grundy.logic.smtlib import script
 from grundy.logic.term import BeyondError, variable
@@ -36,8 +36,8 @@ def dot(arena: Arena, proof: Proof) -> str:
     law = proof.claim or proof.law
     term = law.read(arena).term
     name = "value" + "_" * any(n == "value" for n in arena.subject.names)
-    asked = arena.read(proof.where, True).term if proof.where else TRUE
-    formula = conjunction(arena.domain, asked, eq(variable(name), term) if law.values else term)
+    asked = arena.confined(proof.where).domain
+    formula = conjunction(asked, eq(variable(name), term) if law.values else term)
     try:
         with Budget() as budget:
             automata = Prover(budget, arena.subject.signed).automata(formula)

@@ -1,5 +1,6 @@
 """A proof, and its verification. Whatever is called proved has passed `verify`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grundy.laws import agreement, conditions, window
@@ -11,7 +12,7 @@ from grundy.logic.formulas import eq
 from grundy.logic.prover import Prover
 from grundy.logic.term import Model, Term
 from grundy.model.budget import Budget
-from grundy.words import figure
+from grundy.words import figure, show
 
 _WINDOW = "a repeating window"
 
@@ -29,6 +30,10 @@ class Proof:
     confined: bool = False
     """Whether moves keep `where` true, so that the induction is on those positions alone."""
 
+    def scope(self, arena: Arena) -> Arena:
+        """The positions that the induction is on."""
+        return arena.confined(self.where) if self.confined else arena
+
 
 @dataclass(frozen=True)
 class Checked:
@@ -43,6 +48,10 @@ class FlawError(Exception):
         super().__init__(says)
         self.says, self.model, self.violation = says, model, violation
 
+    def place(self, names: Sequence[str]) -> str:
+        """The coordinates where it fails, as far as they are known."""
+        return ", ".join(f"{n} = {show(self.model[n])}" for n in names if n in self.model)
+
 
 def _heaps_to_match(arena: Arena, proof: Proof) -> range | None:
     if proof.window and proof.claim and isinstance(proof.law, Periodic):
@@ -52,8 +61,7 @@ def _heaps_to_match(arena: Arena, proof: Proof) -> range | None:
 
 def conditions_of(arena: Arena, proof: Proof) -> list[Condition]:
     """All that the decision procedures must show."""
-    if proof.confined and proof.where:
-        arena = arena.confined(proof.where)
+    arena = proof.scope(arena)
     found = list(conditions.rules_hold(arena))
     if proof.window and isinstance(proof.law, Periodic):
         if not window.one_heap(arena) or (proof.law.values and arena.subject.misere):
@@ -80,7 +88,7 @@ def verify(arena: Arena, proof: Proof, prover: Prover, budget: Budget) -> tuple[
         last = figure(window.reach(law, proof.window) - 1)
         period = f"period {figure(law.period)} from {figure(law.preperiod)}"
         says = f"{period} is right up to {last}, after which the steps repeat"
-        inner = arena.confined(proof.where) if proof.confined and proof.where else arena
+        inner = proof.scope(arena)
         if (heap := window.first_fault(inner, law, proof.window, prover, budget)) is not None:
             raise FlawError(says, {arena.subject.names[0]: heap})
         heaps = _heaps_to_match(arena, proof)

@@ -70,8 +70,7 @@ class Search:
         try:
             attempts = Attempts(arena, self._where, self._budget)
             with contextlib.suppress(BeyondError, UndecidedError), attempts.prover.hasty(True):
-                asked = arena.confined(self._where) if self._where else arena
-                if attempts.prover.find(asked.domain) is None:
+                if attempts.prover.find(arena.confined(self._where).domain) is None:
                     raise self._no_positions()
             return Trial(self._question, self._findings, attempts, self._budget)
         except FlawError as flaw:
@@ -210,7 +209,8 @@ class Search:
         if len(sample.labels) > _MOST_COMPARED and not all(sample.closed):
             return
         question, findings = self._question, self._findings
-        found = witnesses.first_mismatch(question, Expression(law.text), sample, self._budget)
+        term = question.term(Expression(law.text))
+        found = witnesses.first_mismatch(question, term, sample, self._budget)
         if found is None:
             findings.fit = Fit(law, sample.ranges, len(sample.labels), all(sample.closed))
         elif question.claim:

@@ -40,7 +40,8 @@ def strategy(arena: Arena, law: Term, prover: Prover) -> list[str] | None:
     ]
     start = conjunction(arena.domain, negation(law))
     can_move = some_move(arena) if arena.subject.misere else TRUE
-    left = [point for point in _points(arena) if value(start, point)][:_SAMPLED]
+    points = [point for point in _points(arena) if value(start, point)]
+    left = points[:_SAMPLED]
     moves: list[Clause] = []
     while True:
         rest = conjunction(start, can_move, *(negation(move.guard) for move in moves))
@@ -61,9 +62,6 @@ def strategy(arena: Arena, law: Term, prover: Prover) -> list[str] | None:
         fewer = [other for other in moves if other is not move]
         if prover.find(conjunction(start, *(negation(other.guard) for other in fewer))) is None:
             moves = fewer
-    points = [
-        point for point in _points(arena) if value(arena.domain, point) and not value(law, point)
-    ]
     sentences = []
     for move in moves[:-1]:
         sentences.append(f"if {phrase(arena, move.guard, start, points, prover)}, {_text(move)}")

@@ -14,7 +14,7 @@ from grundy.laws.sample import Sample, Sampler
 from grundy.logic.prover import UndecidedError
 from grundy.logic.term import BeyondError, Model
 from grundy.model.budget import Budget
-from grundy.words import cut, show
+from grundy.words import cut
 
 _MOST_REPAIRS = 6
 _WIDE_WINDOW = 128
@@ -112,8 +112,8 @@ class Trial:
         return False
 
     def _flaw(self, flaw: FlawError) -> str:
-        known = [f"{x} = {show(flaw.model[x])}" for x in self._question.names if x in flaw.model]
-        place = f" at {', '.join(known)}" if known else ""
+        known = flaw.place(self._question.names)
+        place = f" at {known}" if known else ""
         return f"It needs that {flaw.says}, which is not shown{place}."
 
     def _statements(self, law: Law) -> Iterator[Formula | None]:

@@ -5,9 +5,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grundy.engines.box import Point
+from grundy.engines.box import Point, Term
 from grundy.errors import InputError, MemoryLimitError, RulesError, TimeLimitError
-from grundy.expr import Expression
 from grundy.laws import conditions
 from grundy.laws.arena import Arena
 from grundy.laws.attempts import Attempts
@@ -26,18 +25,18 @@ _MOST_CELLS = 30_000_000
 _TABLE = "a table"
 
 
-def claimed(question: Question, law: Expression, position: Point) -> int:
+def claimed(question: Question, law: Term, position: Point) -> int:
     """The label that a law gives a position."""
-    result = question.term(law)(position)
+    result = law(position)
     if not question.values:
         return int(not result)
     if not isinstance(result, int):
-        raise InputError(f"`{cut(law.text)}` is {show(result)}, which is no nim-value.")
+        raise InputError(f"`{cut(law.expression.text)}` is {show(result)}, which is no nim-value.")
     return result
 
 
 def first_mismatch(
-    question: Question, law: Expression, sample: Sample, budget: Budget
+    question: Question, law: Term, sample: Sample, budget: Budget
 ) -> Counterexample | None:
     for position, label in sample.ascending():
         if budget.due:
@@ -59,9 +58,7 @@ def _within(
         contextlib.suppress(TimeLimitError, MemoryLimitError),
         budget.portion(budget.seconds_left() / 2) as part,
     ):
-        found = first_mismatch(
-            question, question.claim.expression, sampler.table(ranges, part, size), part
-        )
+        found = first_mismatch(question, question.claim, sampler.table(ranges, part, size), part)
         return found and replace(found, least=True)
     return None
 
@@ -85,8 +82,8 @@ def from_induction(
     If the induction fails at a position and at none that play can reach from it, the claim is right
     at its options and so wrong at the position. Where moves lower the sum, the least flaw is such.
     """
-    assert question.claim
-    claim = Formula(question.claim.expression.text, question.values)
+    claim = question.claimed
+    assert claim
     first = None
     with contextlib.suppress(BeyondError, UndecidedError):
         first = attempts.first_flaw(claim)
@@ -103,7 +100,8 @@ def from_induction(
 def _at_flaw(
     question: Question, attempts: Attempts, claim: Formula, position: Point, least: bool
 ) -> Counterexample:
-    label = claimed(question, Expression(claim.text), position)
+    assert question.claim
+    label = claimed(question, question.claim, position)
     label = mex_by(attempts, claim, position) if claim.values else 1 - label
     return Counterexample(position, label, "the first flaw in its induction", least, claim)
 
@@ -124,7 +122,7 @@ def mex_by(attempts: Attempts, law: Formula, position: Point) -> int:
 def from_law(question: Question, attempts: Attempts, law: Law, position: Point) -> Counterexample:
     """A position where a claim and a proved law disagree."""
     assert question.claim
-    claimed(question, question.claim.expression, position)  # It may have no value there.
+    claimed(question, question.claim, position)  # It may have no value there.
     label = label_by(attempts.arena, law, position, attempts.prover)
     return Counterexample(position, label, "a proved law", True, law)
 

@@ -1,12 +1,11 @@
 """Linear formulas as SMT-LIB. Z3 is given this very text, so what is exported was checked."""
 
-import itertools
 from collections import Counter
 from collections.abc import Iterable
 
 from grundy.logic.formulas import by_cases, lookup_by_cases
 from grundy.logic.term import BeyondError, Predicate, Term, subterms
-from grundy.words import digits
+from grundy.words import digits, runs
 
 _MOST_CASES = 33
 _SHORT = 60
@@ -122,6 +121,6 @@ class _Writer:
 
 
 def _runs(members: Iterable[int]) -> Iterable[str]:
-    for _, group in itertools.groupby(enumerate(sorted(members)), lambda pair: pair[1] - pair[0]):
-        first, *rest = (_number(member) for _, member in group)
+    for run in runs(members):
+        first, *rest = map(_number, run)
         yield f"(<= {first} a {rest[-1]})" if rest else f"(= a {first})"

@@ -13,7 +13,7 @@ from grundy.model.position import Position
 from grundy.nimbers import nim_sum
 from grundy.questions.moves import all_choices, distinct, winning_choices
 from grundy.results.columns import aligned
-from grundy.words import cut, elided, figure, plural, show
+from grundy.words import cut, elided, figure, plural, runs, show
 
 _MOST_ROWS = 12
 _MOST_BITS = 20
@@ -52,8 +52,8 @@ def explain_solution(judge: Judge, position: Position, label: int) -> str:
 def _runs(values: set[int]) -> str:
     """0..4, 6, 7"""
     pieces = []
-    for _, group in itertools.groupby(enumerate(sorted(values)), lambda pair: pair[1] - pair[0]):
-        run = [show(value) for _, value in group]
+    for group in runs(values):
+        run = [*map(show, group)]
         pieces += [f"{run[0]}..{run[-1]}"] if len(run) > 3 else run
     return elided(pieces, _MOST_ROWS)
 

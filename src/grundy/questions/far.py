@@ -99,7 +99,7 @@ class LawFinder:
         label = known.label(*point)
         options = known.options(0, *point) if label else iter(())
         found = (choice_of(position, option) for option in options)
-        reason = _reason(known, known.arena.subject.names, point, label)
+        reason = _reason(known, point, label)
         partial = bool(label) and known.arena.has("split")
         return Answer(label, _once_each(found), known.method, lambda: reason, partial=partial)
 
@@ -168,7 +168,7 @@ class LawFinder:
                     judge, position, index, part, options_of_value(judge, game, part, wanted)
                 )
 
-        lines = [_reason(k, k.arena.subject.names, c, k.label(*c)) for _, k, c in by_law]
+        lines = [_reason(k, c, k.label(*c)) for _, k, c in by_law]
         if len(pieces) > 1:
             lines += [f"The other parts have the nim-sum {show(rest)}."] * bool(others)
             lines.append(
@@ -187,7 +187,8 @@ class LawFinder:
         )
 
 
-def _reason(known: _Known, names: tuple[str, ...], point: Coordinates, label: int) -> str:
+def _reason(known: _Known, point: Coordinates, label: int) -> str:
+    names = known.arena.subject.names
     here = ", ".join(f"{name} = {show(x, 60)}" for name, x in zip(names, point, strict=True))
     verdict = (
         "does not hold, so the player to move wins"

@@ -43,7 +43,7 @@ def establish(
             if (
                 general
                 and findings.arena
-                and (kept := cache.recall(subject, question.values, part))
+                and (kept := cache.recall(findings.arena, question.values, part))
             ):
                 (findings.proof, findings.checked), findings.cached = kept, True
                 return findings

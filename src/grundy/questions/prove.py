@@ -52,10 +52,14 @@ def prove(
         seconds = time_limit or SEARCH_SECONDS
         findings = establish(question, budget, seconds)
         blank = Verdict(
-            "unknown", "none", None, question.names, values, question.play is Play.MISERE
+            "unknown",
+            "none",
+            names=question.names,
+            values=values,
+            misere=question.play is Play.MISERE,
+            where=question.where.expression.text if question.where else None,
+            _claimed=claim or "",
         )
-        blank = replace(blank, where=question.where.expression.text if question.where else None)
-        blank = replace(blank, _claimed=claim or "")
         if found := findings.counterexample:
             return replace(
                 blank,

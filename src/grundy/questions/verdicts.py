@@ -13,7 +13,7 @@ from grundy.laws.proof import Checked, Proof
 from grundy.laws.strategy import strategy
 from grundy.laws.wording import in_words
 from grundy.logic.automata.lowering import numeration_for
-from grundy.logic.formulas import TRUE, conjunction
+from grundy.logic.formulas import conjunction
 from grundy.logic.prover import Prover
 from grundy.logic.term import BeyondError, value
 from grundy.model.budget import Budget
@@ -57,9 +57,9 @@ def cases_of(arena: Arena, proof: Proof, budget: Budget) -> tuple[str, ...]:
         return (f"leave a nim-value of 0; {_SOLVE}",)
     if isinstance(law, Periodic):
         return _BY_THE_LAW
-    arena = arena.confined(proof.where) if proof.confined and proof.where else arena
+    arena = proof.scope(arena)
     with (
-        contextlib.suppress(BeyondError, UnsettledError),
+        contextlib.suppress(UnsettledError),
         budget.portion(_STRATEGY_SECONDS) as part,
     ):
         term = law.read(arena).term
@@ -74,8 +74,8 @@ def cases_of(arena: Arena, proof: Proof, budget: Budget) -> tuple[str, ...]:
 
 def _first_positions(arena: Arena, proof: Proof) -> tuple[str, ...]:
     """Something to look at, where the law is an automaton."""
-    asked = arena.read(proof.where, True).term if proof.where else TRUE
-    law, names = conjunction(arena.domain, asked, proof.law.read(arena).term), arena.subject.names
+    asked = arena.confined(proof.where).domain
+    law, names = conjunction(asked, proof.law.read(arena).term), arena.subject.names
     side = round(_TRIED ** (1 / len(names)))
     points = sorted(itertools.product(range(side), repeat=len(names)), key=sum)
     with contextlib.suppress(BeyondError):

@@ -12,24 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grundy.logic.python import AND, ATOM, BINDINGS, BIT_OR, CHOICE, COMPARISON, NOT, OR, SIGN
+from grundy.rules.form import OPERATORS
 
 Array = NDArray[Any]
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
+_OPERATORS: dict[str, Callable[..., Any]] = OPERATORS | {
     "//": lambda a, b: a // np.where(b, b, 1),
     "%": lambda a, b: a % np.where(b, b, 1),
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
-    "<<": operator.lshift,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
 }
 
 

@@ -153,15 +153,19 @@ class Automata:
         def with_value(new: Term) -> Term:
             return (le if op == ">=" else eq)(0, plus(others, times(factor, new)))
 
-        if term.op == "if":
-            return self._of(either(term.args[0], *map(with_value, term.args[1:])))
         if term.op in COUNTS and None not in others.bounds:
             # Past this count, the rest of the sum no longer matters.
             top = 1 + max(abs(end or 0) for end in others.bounds)
             if top < _MOST_COUNTED:
                 cases = self._counts(term, lambda count: min(count + 1, top), top + 1)
                 return self._of(disjunction(*(conjunction(c, with_value(v)) for v, c in cases)))
-        result = _name_for(term, formula)
+        return self._without(term, formula, with_value)
+
+    def _without(self, term: Term, around: Term, with_value: Callable[[Term], Term]) -> Automaton:
+        """Of `with_value(term)`, with the term split into cases, lowered or given a name."""
+        if term.op == "if":
+            return self._of(either(term.args[0], *map(with_value, term.args[1:])))
+        result = _name_for(term, around)
         if (definition := self._definition(term, result)) is None:
             return self._of(with_value(lowering.lowered(term, self._numeration)))
         return self._hidden([result.name], conjunction(definition, with_value(result)))
@@ -222,15 +226,10 @@ class Automata:
             whole = operation("%", plus(others, times(coefficients[hard], new)), modulus)
             return property_of("member", whole, members)
 
-        if hard.op == "if":
-            return self._of(either(hard.args[0], *map(with_value, hard.args[1:])))
         if hard.op in COUNTS:
             cases = self._counts(hard, lambda count: (count + 1) % modulus, modulus)
             return self._of(disjunction(*(conjunction(c, with_value(v)) for v, c in cases)))
-        result = _name_for(hard, term)
-        if (definition := self._definition(hard, result)) is None:
-            return self._of(with_value(lowering.lowered(hard, self._numeration)))
-        return self._hidden([result.name], conjunction(definition, with_value(result)))
+        return self._without(hard, term, with_value)
 
     def _square(self, formula: Term) -> Term | None:
         """Gessel: 5x^2 + 4 is a square just at 0, 1, 3, 8, ..., and 5x^2 - 4 at 1, 2, 5, 13, ..."""

@@ -14,7 +14,7 @@ from grundy.logic.arithmetic import (
 from grundy.logic.automata.numeration import BINARY, ZECKENDORF, Numeration
 from grundy.logic.formulas import by_cases, choice, eq, le, lookup_by_cases
 from grundy.logic.smtlib import describe
-from grundy.logic.term import BeyondError, Term, make, subterms
+from grundy.logic.term import MEANINGS, BeyondError, Term, make, subterms
 
 COUNTS = ("digits", "bit_count")
 _MOST_CASES = 65
@@ -56,16 +56,12 @@ def _power_of(term: Term, base: int) -> bool:
     if constant or len(coefficients) != 1:
         return False
     ((inner, factor),) = coefficients.items()
-    if inner.op == "//" and _is_power(inner.args[1].constant or 0, base):
+    if inner.op == "//" and MEANINGS["power"](inner.args[1].constant or 0, base):
         return factor == 1 and _power_of(inner.args[0], base)
     whole = (inner.op == "above" and inner.data == base) or (
         inner.op == "var" and inner.data[1] == base
     )
-    return whole and _is_power(factor, base)
-
-
-def _is_power(number: int, base: int) -> bool:
-    return number > 0 and base ** round(math.log(number, base)) == number
+    return whole and MEANINGS["power"](factor, base)
 
 
 def root_five(term: Term) -> tuple[Term, int] | None:

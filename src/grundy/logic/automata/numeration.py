@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 
 Pair = tuple[int, int]
 """The value of some digits, and in Zeckendorf numeration their value one place lower."""
@@ -26,10 +27,8 @@ class Numeration:
             (high + low + digit, high + digit) if self.fibonacci else (high * self.base + digit, 0)
         )
 
-    def read(self, word: Iterable[int], start: Pair = (0, 0)) -> int:
-        for digit in word:
-            start = self.push(start, digit)
-        return start[0]
+    def read(self, word: Iterable[int]) -> int:
+        return reduce(self.push, word, (0, 0))[0]
 
     def write(self, number: int) -> list[int]:
         """The digits, with no leading zero."""
