@@ -14,7 +14,7 @@ from grundy.logic.arithmetic import minus, operation, plus, times
 from grundy.logic.automata.algebra import TooLargeError
 from grundy.logic.automata.decide import Automata
 from grundy.logic.automata.numeration import BINARY, ZECKENDORF, Numeration
-from grundy.logic.formulas import conjunction, eq, exists, le, negation, property_of
+from grundy.logic.formulas import choice, conjunction, eq, exists, le, negation, property_of
 from grundy.logic.prover import Prover
 from grundy.logic.python import python
 from grundy.logic.smt import Linear
@@ -126,3 +126,9 @@ def test_powers_and_digits_in_base_three():
     automaton = Automata(Numeration(3), Budget()).automaton(has_a_two, 30)
     for a in range(250):
         assert automaton.accepts({"a": a}) == (2 in Numeration(3).write(a))
+
+
+def test_a_negated_membership_leaves_an_inner_one_as_it_is():
+    inner = choice(property_of("member", A, frozenset({1, 2, 5})), A, B)
+    formula = negation(property_of("member", inner, frozenset({0, 1, 7})))
+    assert python(formula) == "(a if a in (1, 2, 5) else b) not in (0, 1, 7)"

@@ -62,7 +62,8 @@ def _written(term: Term) -> tuple[str, int]:
         case "not" if args[0].op == "==":
             return _comparison("!=", args[0].args[0]), COMPARISON
         case "not" if args[0].op == "member":
-            return python(args[0]).replace(" in (", " not in ("), COMPARISON
+            item, members = args[0].args[0], tuple(sorted(args[0].data))
+            return f"{python(item, BIT_OR)} not in {members}", COMPARISON
         case "not" if args[0].op in ("and", "or"):
             dual = disjunction if args[0].op == "and" else conjunction
             return _written(dual(*map(negation, args[0].args)))
