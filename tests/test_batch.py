@@ -27,7 +27,8 @@ _ANSWERS = "P\t0\nN\t7\nP\t0\n"
 def test_files_as_people_save_them(grundy, content):
     Path("in.csv").write_bytes(content)
     result = grundy("solve wythoff --batch in.csv")
-    assert (result.code, result.out, result.err) == (0, _ANSWERS, "")
+    assert (result.code, result.out) == (0, _ANSWERS)
+    assert result.err.count("was passed over") == 2 * content.startswith(b"Tests")
 
 
 def test_a_bad_line_loses_no_other(grundy, monkeypatch):

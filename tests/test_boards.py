@@ -17,6 +17,7 @@ from grundy.engines.definition import Definition
 from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.edge_lists import read_edges
+from grundy.model.files import decoded
 from grundy.notation.positions import parse_position
 
 FIXTURES = Path(__file__).parent / "checkpoints"
@@ -163,6 +164,10 @@ def test_bad_input_is_named(grundy, line, message):
     assert message in result.err
 
 
+def read(text):
+    return read_edges(decoded(iter([text.encode()]), "g"), "g")
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -175,7 +180,8 @@ def test_bad_input_is_named(grundy, line, message):
     ],
 )
 def test_edge_lists_as_people_save_them(text):
-    assert read_edges(text, "g") == ([*"abbcbc"], [])
+    graph = read(text)
+    assert [*map(graph.edge_name, range(graph.size))] == ["a-b", "b-c", "b-c"]
 
 
 @pytest.mark.parametrize(
@@ -214,7 +220,7 @@ def test_vertices_with_no_edge(grundy, listed):
 )
 def test_a_bad_line_is_named(text, message):
     with pytest.raises(InputError, match=message):
-        read_edges(text, "g")
+        read(text)
 
 
 def test_graphs_through_networkx(tmp_path):

@@ -188,3 +188,75 @@ def test_a_phone_needs_no_sideways_scrolling(page, view):
     assert page.locator("html").evaluate("html => html.scrollWidth") == 360
     page.locator("#theme").click()
     expect(page.locator("html")).to_have_attribute("data-theme", re.compile("dark"))
+
+
+MISERE = TAKES.replace("@game", "@game(misere=True)").replace("(1, 4)", "(1, 2, 3)")
+
+
+def test_ticking_and_unticking_misere_leaves_the_rules_in_charge(page):
+    type_rules(page, TAKES)
+    for tick in (True, False):
+        expect(page.locator("body")).not_to_have_attribute("data-busy", "")
+        page.get_by_label("Misère").set_checked(tick)
+    expect(page).not_to_have_url(re.compile("misere="))
+    page.locator("textarea").fill(MISERE)
+    press(page, "Prove")
+    expect(page.locator(".law")).to_have_text("n % 4 == 1")
+    page.get_by_label("Misère").uncheck()
+    press(page, "Prove")
+    expect(page.locator(".law")).to_have_text("n % 4 == 0")
+    page.locator("textarea").fill(MISERE.replace("2, 3", "2"))
+    press(page, "Prove")
+    expect(page.locator(".law")).to_have_text("n % 3 == 1")
+
+
+def test_notakto_keeps_its_own_rule_after_another_game_was_ticked(page):
+    visit(page, "play", game="nim", position="3")
+    for tick, end in ((True, "wins"), (False, "loses")):
+        page.get_by_label("Misère").set_checked(tick)
+        expect(page.locator(".rules")).to_contain_text(f"cannot move {end}")
+    page.get_by_label("Game", exact=True).fill("notakto")
+    page.get_by_label("Position").fill("1")
+    press(page, "New game")
+    expect(page.locator("h1")).to_have_text("notakto")
+    expect(page.locator(".rules")).to_contain_text("cannot move wins")
+
+
+def test_a_verdict_goes_when_its_question_changes(page):
+    type_rules(page, TAKES)
+    for change in (
+        lambda: page.locator("textarea").fill(TAKES.replace("4", "2")),
+        page.get_by_label("for the nim-value").check,
+    ):
+        press(page, "Prove")
+        expect(page.locator(".verdict")).to_have_text("proved")
+        change()
+        expect(page.locator(".law-result")).to_be_empty()
+
+
+def test_typed_rules_survive_a_reload_a_new_tab_and_every_link(page):
+    def back_to_the_workbench(page):
+        page.get_by_role("link", name="Workbench").click()
+        expect(page.locator(".subject h2")).to_have_text("g(n)")
+        expect(page.locator("textarea")).to_have_value(edited)
+
+    type_rules(page, TAKES)
+    page.locator("canvas").click()
+    page.locator("textarea").fill(edited := TAKES.replace("4", "3"))
+    page.get_by_role("link", name="Play from here").click()
+    press(page, "See the pattern")
+    expect(page.locator("textarea")).to_have_value(edited)
+    page.reload()
+    back_to_the_workbench(page)
+    for state in ({"game": "nim"}, {"rules": MISERE}):
+        visit(page, "workbench", **state)
+        expect(page.locator("textarea")).to_have_value(state.get("rules", ""))
+        back_to_the_workbench(page)
+    (tab := page.context.new_page()).goto("/")
+    back_to_the_workbench(tab)
+    tab.get_by_label("Examples").select_option(label="Two boxes")
+    expect(tab.locator("textarea")).not_to_have_value(edited)
+    tab.locator("textarea").press("End")
+    tab.keyboard.type(" ")
+    tab.get_by_label("Examples").select_option(label="g(n)")
+    expect(tab.locator("textarea")).to_have_value(edited)

@@ -156,7 +156,7 @@ _OPAQUE = "for k in eval('(1, 3, 4)'):\n    if k <= n: yield n - k"
 
 def test_a_pattern_answers_only_when_trusted(grundy):
     write_rules("r.py", "@game\ndef g(n):\n    " + _OPAQUE.replace("\n", "\n    "))
-    with few_tables(2):
+    with few_tables(7):
         for line in ("solve r.py 7*10**17", "count r.py 1..7*10**17", "table r.py 7*10**17"):
             stopped = grundy(f"{line} --json")
             assert (stopped.code, stopped.json["status"]) == (3, "checked")

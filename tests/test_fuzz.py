@@ -18,8 +18,9 @@ from grundy.certificates.document import digest
 from grundy.expr import Expression
 from grundy.model.budget import Budget
 from grundy.model.code_text import parse_code
+from grundy.model.edge_lists import read_edges
 from grundy.notation import nimbers
-from grundy.notation.batch import read_lines
+from grundy.notation.batch import Lines
 from grundy.notation.catalogue import CATALOGUE
 from grundy.notation.names import GameFinder
 from grundy.notation.numbers import parse_ranges, parse_seconds, parse_size
@@ -30,6 +31,7 @@ from grundy.surveys.job import Job
 from grundy.surveys.ledger import Ledger
 from grundy.surveys.patterns import Names
 
+BATCHED = games.wythoff, games.nim, games.staircase_nim, games.cram, games.twins
 HERE = Path(__file__).parent
 fuzzed = settings(max_examples=int(os.environ.get("GRUNDY_FUZZ", "40")))
 PIECES = [
@@ -104,8 +106,12 @@ READERS = {
     "range": (lambda text: parse_ranges(text.split(" ")), ["1..10**3 2,5", "1..4x2..=9"]),
     "limit": (lambda text: (parse_seconds if "m" in text else parse_size)(text), ["1.5GiB", "10m"]),
     "batch": (
-        lambda text: read_lines(games.wythoff, text, False),
-        ['m,n\n1,2\n"3","4"\n5 6 # x\n'],
+        lambda text: [[*Lines(g, iter([text + "\n"]), "in", False)] for g in BATCHED],
+        ['m,n\n1,2\n"3","4"\n5 6 # x\n', "Round 2\nid;a;b;note\n1;2;3;x\n2;1E+9;(4);y"],
+    ),
+    "edges": (
+        lambda text: read_edges(iter([text + "\n"]), "in"),
+        ["Title\nfrom,to,weight\na,b,1\nb,c,2", "3 2\n1 -> 2\nvertices: 4..5\n(2, 3)"],
     ),
     "pattern": (
         lambda text: next(iter(Names([text])), None),

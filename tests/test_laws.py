@@ -265,7 +265,7 @@ def test_statuses_and_exit_codes(grundy):
     refuted = grundy("prove chocolate --claim 'n == m' --json")
     assert (refuted.code, refuted.json["status"], refuted.json["law"]) == (1, "refuted", None)
     assert (refuted.json["counterexample"], refuted.json["outcome"]) == ([1, 3], "P")
-    with few_tables(2):
+    with few_tables(9):
         write_rules("r.py", "@game\ndef g(n):\n    if n: yield eval('n - 1')")
         checked = grundy("prove r.py --json --certificate proof.json")
     assert (checked.code, checked.json["status"]) == (3, "checked")

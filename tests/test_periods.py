@@ -14,7 +14,7 @@ from random_codes import codes, computed, worth
 
 from grundy import (
     InputError,
-    PatternError,
+    MemoryLimitError,
     check,
     count,
     games,
@@ -128,7 +128,8 @@ def test_traps():
     assert period(code("0.4"), to=2).status == "unknown"
     assert period(code("0.1"), to=1).status == "unknown"
     early = period(code("0.F6"), to=1500)
-    assert (early.status, early.period, early.preperiod, early.saltus) == ("checked", 43, 604, 32)
+    assert (early.status, early.period) == ("unknown", None)
+    assert "period 43 and saltus 32 from heap 604" in early.notes[0]
     assert period(code("0.F6"), to=1929).status == "unknown"
 
 
@@ -147,7 +148,7 @@ def test_limits_end_the_search_with_what_was_found(monkeypatch):
     assert period(games.officers, time_limit=0.2).notes[0].startswith("The time limit")
     monkeypatch.setattr("grundy.questions.period.HOPELESS_SECONDS", 0.1)
     assert "No theorem" in period(games.subtract_a_square).notes[0]
-    with few_tables(1), pytest.raises(PatternError, match="n < 2"):
+    with few_tables(1), pytest.raises(MemoryLimitError, match="No theorem"):
         solve(code("{2+}.0")(10**30))
 
 

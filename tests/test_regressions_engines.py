@@ -70,14 +70,14 @@ def halving(divide):
 
 @pytest.mark.parametrize("asked", [{}, {"misere": True}, {"outcome_only": True}])
 def test_a_move_to_a_float_that_may_be_rounded_is_refused(asked):
-    with pytest.raises(RulesError, match=r"5e\+17 may be rounded"):
+    with pytest.raises(RulesError, match="write `n // 2`"):
         solve(halving("/")(10**18 + 2), **asked)
 
 
 def test_floats_count_as_integers_only_while_they_are_exact():
     true, floor = halving("/"), halving("//")
     assert solve(floor(10**18 + 2)).value == 0
-    assert solve(true(2**54 - 2)).value == solve(floor(2**54 - 2)).value
+    assert solve(true(2**53 - 2)).value == solve(floor(2**53 - 2)).value
     assert games.nim(2.0**53 - 1) == games.nim(2**53 - 1)
     with pytest.raises(InputError, match="may be rounded"):
         games.nim(2.0**53)

@@ -191,7 +191,9 @@ def test_one_games_trouble_stops_no_other(grundy, monkeypatch):
     assert "wrong.py, line 4" in lines()["wrong.py"]["reason"]
     assert Path("out.csv").read_text().splitlines()[1].startswith('"\'=crash.py"')
     write_rules("wrong.py", "@game\ndef g(n):\n    if n:\n        yield n - 1")
-    assert grundy(f"{line.replace('limit 1', 'limit 0.9')} --json").json["computed"] == 1
+    line = line.replace("limit 1", "limit 0.9").replace("stuck.py", "")
+    # A file that imports os may rest on anything, and has left no digest of its values.
+    assert grundy(f"{line} --json").json["computed"] == 2
 
 
 def test_the_library_takes_any_iterable(grundy):

@@ -1,9 +1,11 @@
 """Numbers, sizes and lists as people read them."""
 
+import dataclasses
 import difflib
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 _SAFE_BITS = 2000  # Python may refuse to print longer integers.
 
@@ -32,6 +34,23 @@ def show(value: object, limit: int = 200) -> str:
     else:
         text = repr(value)
     return cut(text, limit)
+
+
+def full_repr(value: Any) -> str:
+    """As `repr`, also of a dataclass, but with integers of any length."""
+    if type(value) is int:
+        return digits(value)
+    if type(value) is tuple:
+        return f"({', '.join(map(full_repr, value))}{',' * (len(value) == 1)})"
+    if type(value) is range:
+        return f"range({digits(value.start)}, {digits(value.stop)})"
+    if type(value) is dict:
+        return "{" + ", ".join(f"{full_repr(k)}: {full_repr(x)}" for k, x in value.items()) + "}"
+    if vars(type(value)).get("__repr__") is not full_repr:
+        return repr(value)
+    shown = (field.name for field in dataclasses.fields(value) if field.repr)
+    pairs = ", ".join(f"{name}={full_repr(getattr(value, name))}" for name in shown)
+    return f"{type(value).__name__}({pairs})"
 
 
 def cut(text: str, limit: int = 200) -> str:

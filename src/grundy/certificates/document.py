@@ -256,16 +256,18 @@ def _subject(data: dict[str, Any]) -> Subject:
         "a name is no name",
     )
     _require(names and summands > 0 and len(names) % summands == 0, "the coordinates do not add up")
-    spec = snapshot.restore(data["rules"])[0].node.args
-    own = tuple(parameter.arg for parameter in (*spec.posonlyargs, *spec.args))
-    agree = own in ((), parameters) and (summands > 1 or names[: len(parameters)] == parameters)
+    spec = snapshot.restore(rules := snapshot.as_shown(data["rules"]))[0].node.args
+    # A wrapper may have names of its own, but none that stands for another coordinate.
+    own = enumerate(parameter.arg for parameter in (*spec.posonlyargs, *spec.args))
+    agree = all(name not in parameters or parameters.index(name) == i for i, name in own)
+    agree &= summands > 1 or names[: len(parameters)] == parameters
     _require(agree, "the names are not those in the rules")
     where, signed, misere = (
         _of(str, data["where"], True),
         _of(bool, data["signed"]),
         _of(bool, data["misere"]),
     )
-    return Subject(data["rules"], parameters, starred, names, summands, where, signed, misere)
+    return Subject(rules, parameters, starred, names, summands, where, signed, misere)
 
 
 def _numbers(text: Any) -> Any:

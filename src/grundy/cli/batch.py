@@ -3,17 +3,20 @@
 import contextlib
 import functools
 import gc
+import math
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TextIO
 
 from grundy.cli.running import working
 from grundy.errors import GrundyError, InputError, PatternError, UnsettledError
+from grundy.model import files
 from grundy.model.budget import Budget
 from grundy.model.convention import play_of
-from grundy.model.files import read_text, text_of
-from grundy.notation.batch import MOST_BYTES, read_lines
+from grundy.model.faults import Caveat
+from grundy.notation.batch import Entry, Lines
 from grundy.notation.names import GameFinder
 from grundy.questions.batch import Batch, Result
 from grundy.questions.heaps import Heaps
@@ -22,22 +25,85 @@ from grundy.results import as_json
 from grundy.results.solution import Brief, row
 from grundy.words import cut
 
-
-def _text(name: str) -> str:
-    if name == "-":
-        return text_of(sys.stdin.buffer, "The standard input", MOST_BYTES, "positions")
-    return read_text(name, MOST_BYTES, "positions")
+_MOST_LINES, _MOST_CHARACTERS = 20_000, 1 << 19
+"""About so much is held at a time."""
 
 
 @contextlib.contextmanager
 def _uncollected() -> Iterator[None]:
     """The collector would walk all the lines again and again."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(1_000_000)
+    gc.set_threshold(100_000)
     try:
         yield
     finally:
         gc.set_threshold(*thresholds)
+
+
+def _chunks(lines: Lines) -> Iterator[dict[int, Entry]]:
+    chunk, size = dict[int, Entry](), 0
+    try:
+        for entries, characters in lines:
+            chunk |= entries
+            if len(chunk) >= _MOST_LINES or (size := size + characters) >= _MOST_CHARACTERS:
+                yield chunk
+                chunk, size = {}, 0
+    except InputError:
+        yield chunk
+        raise
+    yield chunk
+
+
+class _Answers:
+    """Prints them as they come. A line that failed keeps its place among the others."""
+
+    def __init__(self, out: TextIO, json: bool) -> None:
+        self._out, self._json = out, json
+        self.last = 0
+        """The number of the last line that was printed."""
+        self.first_left: int | None = None
+        self.failures = Counter[type[GrundyError]]()
+        self.too_far: PatternError | None = None
+
+    @contextlib.contextmanager
+    def of(self, entries: dict[int, Entry]) -> Iterator[dict[int, Result]]:
+        """They are printed on the way out, where no limit cuts in."""
+        results: dict[int, Result] = {n: x for n, x in entries.items() if isinstance(x, InputError)}
+        try:
+            yield results
+        finally:
+            self._print([(number, results.get(number)) for number in entries])
+
+    def _print(self, answers: list[tuple[int, Result | None]]) -> None:
+        brief, texts = functools.cache(as_json.entry_json if self._json else row), list[str]()
+        for line, result in answers:
+            if type(result) is Brief:
+                text = brief(result)
+            elif result is None or isinstance(result, GrundyError):
+                text = self._failed(line, result)
+            else:
+                text = as_json.entry_json(result) if self._json else row(result)
+            if self._json:
+                opening = ", " if self.last else '{"results": ['
+                text = f'{opening}{{"line": {line}, {text[1:]}'
+            texts.append(text)
+            self.last = line
+        self._out.write("".join(texts) if self._json else "\n".join([*texts, ""]))
+        self._out.flush()
+
+    def _failed(self, line: int, error: GrundyError | None) -> str:
+        if error is None:
+            self.first_left = self.first_left or line
+        elif isinstance(error, PatternError):
+            self.too_far = self.too_far or error
+        else:
+            print(f"grundy: Line {line}: {error}", file=sys.stderr)
+        self.failures[type(error) if error else UnsettledError] += 1
+        return as_json.dumps({"error": str(error or "Not settled.")}) if self._json else "?"
+
+    def close(self, fields: dict[str, Any]) -> None:
+        if self._json and self.last:
+            print("], " + as_json.dumps(fields)[1:], file=self._out, flush=True)
 
 
 def solve_batch(asked: Namespace, shared: dict[str, Any]) -> int:
@@ -47,64 +113,64 @@ def solve_batch(asked: Namespace, shared: dict[str, Any]) -> int:
         )
     if asked.plot is not None or asked.explain or asked.genus:
         raise InputError("--plot, --explain and --genus are for one position, not for --batch.")
-    request = Request(asked.moves or 0, False, asked.outcome_only, asked.count_moves)
-    results: dict[int, Result] = {}
-    stopped: GrundyError = UnsettledError()
+    answers, fields = _Answers(sys.stdout, asked.json), dict[str, Any]()
     with working(asked) as progress, _uncollected():
-        with Budget(asked.time_limit, asked.memory_limit):
-            game = (finder := GameFinder(asked.from_zero)).find(asked.words[0])
-            finder.require_use()
-        lines, titles = read_lines(game, _text(asked.batch), asked.from_zero)
-        if not lines:
-            raise InputError(f"{cut(asked.batch)} holds no position of {game!r}.")
-        results |= {n: own for n, own in lines.items() if isinstance(own, InputError)}
-        starts = {n: own for n, own in lines.items() if not isinstance(own, InputError)}
-        heaps = Heaps(play_of([game], shared["misere"]), asked.checkpoint)
-        budget = Budget(asked.time_limit, asked.memory_limit, progress)
-        batch = Batch(game, request, shared["misere"], asked.trust_pattern, heaps, budget)
         try:
-            with heaps, budget:
-                batch.solve(starts, results)
+            _solve(
+                asked,
+                shared,
+                Budget(asked.time_limit, asked.memory_limit, progress),
+                answers,
+                fields,
+            )
         except UnsettledError as limit:
-            stopped = limit
-    answers = [(number, results.get(number, stopped)) for number in lines]
-    sys.stdout.write("".join(_json(answers, batch) if asked.json else _rows(answers)))
-    sys.stdout.flush()
-    failed = [(line, error) for line, error in answers if isinstance(error, GrundyError)]
-    for line, error in failed:
-        if not isinstance(error, PatternError) and error is not stopped:
-            print(f"grundy: Line {line}: {error}", file=sys.stderr)
-    if far := [error for _, error in failed if isinstance(error, PatternError)]:
-        print(f"grundy: Not settled on {len(far):,} of the lines. {far[0]}", file=sys.stderr)
-    if left := sum(error is stopped for _, error in failed):
-        print(f"grundy: Not settled on {left:,} of the lines. {stopped}", file=sys.stderr)
-    methods = (f"Method: {method}." for method in batch.methods if asked.verbose)
-    for note in [*titles, *heaps.warnings(), *methods]:
-        print(note, file=sys.stderr)
-    return min((3 if isinstance(e, UnsettledError) else 2 for _, e in failed), default=0)
+            if not answers.last:
+                raise
+            first = answers.first_left or answers.last + 1
+            print(f"grundy: Not settled from line {first} on. {limit}", file=sys.stderr)
+            answers.failures[UnsettledError] += 1
+            fields |= {"status": "unknown", "reason": str(limit)}
+        finally:
+            answers.close(fields)
+    if answers.too_far:
+        count = answers.failures[PatternError]
+        print(f"grundy: Not settled on {count:,} of the lines. {answers.too_far}", file=sys.stderr)
+    return min(
+        (3 if issubclass(kind, UnsettledError) else 2 for kind in answers.failures), default=0
+    )
 
 
-def _rows(answers: list[tuple[int, Result]]) -> Iterator[str]:
-    """A line that failed keeps its place, so that the answers stay beside their positions."""
-    brief = functools.cache(row)
-    for _, result in answers:
-        text = (
-            "?"
-            if isinstance(result, GrundyError)
-            else brief(result)
-            if isinstance(result, Brief)
-            else row(result)
-        )
-        yield f"{text}\n"
-
-
-def _json(answers: list[tuple[int, Result]], batch: Batch) -> Iterator[str]:
-    brief = functools.cache(as_json.entry_json)
-    yield '{"results": ['
-    for index, (line, result) in enumerate(answers):
-        if isinstance(result, GrundyError):
-            fields = as_json.dumps({"error": str(result)})
-        else:
-            fields = brief(result) if isinstance(result, Brief) else as_json.entry_json(result)
-        yield f'{", " * (index > 0)}{{"line": {line}, {fields[1:]}'
-    yield f'], "method": {as_json.dumps(", ".join(batch.methods))}}}\n'
+def _solve(
+    asked: Namespace,
+    shared: dict[str, Any],
+    budget: Budget,
+    answers: _Answers,
+    fields: dict[str, Any],
+) -> None:
+    """`fields` gets what the JSON has after its results, also if a limit ends the work."""
+    with Budget(asked.time_limit, asked.memory_limit):
+        game = (finder := GameFinder(asked.from_zero)).find(asked.words[0])
+        finder.require_use()
+    request = Request(asked.moves or 0, False, asked.outcome_only, asked.count_moves)
+    heaps, notes = Heaps(play_of([game], shared["misere"]), asked.checkpoint), list[str]()
+    batch = Batch(game, request, shared["misere"], asked.trust_pattern, heaps, budget)
+    piped = asked.batch == "-"
+    name = "The standard input" if piped else asked.batch
+    source = contextlib.nullcontext(sys.stdin.buffer) if piped else files.opened(name)
+    try:
+        with heaps, budget, source as file:
+            text = files.decoded(files.pieces(file, name, math.inf, "positions"), name)
+            notes += (lines := Lines(game, text, name, asked.from_zero)).notes
+            for entries in _chunks(lines):
+                with answers.of(entries) as results:
+                    starts = {n: x for n, x in entries.items() if not isinstance(x, InputError)}
+                    batch.solve(starts, results)
+        if not answers.last:
+            raise InputError(f"{cut(name)} holds no position of {game!r}.")
+    finally:
+        fields["method"] = ", ".join(batch.methods)
+        fields |= {"notes": own} if (own := [*notes, *budget.notes, *heaps.warnings()]) else {}
+        said = [note for note in budget.notes if asked.verbose or isinstance(note, Caveat)]
+        said += (f"Method: {method}." for method in batch.methods if asked.verbose)
+        for note in (*notes, *heaps.warnings(), *said) if answers.last else ():
+            print(note, file=sys.stderr)

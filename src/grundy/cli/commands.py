@@ -15,6 +15,7 @@ from grundy.errors import InputError
 from grundy.model.boards import BoardGame
 from grundy.model.budget import Budget
 from grundy.model.extras import require_extra
+from grundy.model.faults import Caveat
 from grundy.model.game import Game
 from grundy.model.position import Part
 from grundy.model.storage import require_place, writing
@@ -25,7 +26,7 @@ from grundy.notation.positions import parse_position
 from grundy.questions.solve import solve
 from grundy.results import as_json
 from grundy.results.period import Period
-from grundy.results.status import caveat
+from grundy.results.status import caveats
 from grundy.results.verdict import Verdict
 from grundy.words import cut, series
 
@@ -33,6 +34,13 @@ if TYPE_CHECKING:
     from grundy.results.quotient import Quotient
 
 _CODES = {"proved": 0, "refuted": 1, "rejected": 1, "checked": 3, "unknown": 3}
+
+
+def outputs_of(asked: Namespace) -> dict[str, Path]:
+    """The files that a command will write, by their options. A survey guards its own."""
+    names = ("certificate", "smtlib", "dot", "out", "plot", "checkpoint")
+    given = {name: getattr(asked, name, None) for name in names if asked.command != "survey"}
+    return {f"--{name}": Path(text) for name, text in given.items() if text is not None}
 
 
 def _loading(asked: Namespace) -> Budget:
@@ -90,7 +98,7 @@ def _tell_how(method: str, notes: Iterable[str], parts: Iterable[Part]) -> None:
     """For --verbose: the method, and whether each game's rules compile, needed or not."""
     from grundy.rules import NotPlainError, read_game, shape_of
 
-    lines = [f"Method: {method}.", *notes]
+    lines = [f"Method: {method}.", *(note for note in notes if not isinstance(note, Caveat))]
     # These have engines of their own, which never read the rules.
     parts = (
         p for p in parts if not (isinstance(p.game, BoardGame) or getattr(p.game, "turning", None))
@@ -169,8 +177,8 @@ def _table(asked: Namespace) -> None:
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else table_text.WIDTH
         grid = table_text.lines(marks, result.misere, width)
         sys.stdout.writelines(f"{x}\n" for x in (table_text.p_lines(marks) if asked.list else grid))
-    if result.status and not asked.json:
-        print(*caveat(result.status, result.method))
+    for line in () if asked.json else caveats(result.status, result.method, result.notes):
+        print(line)
     _warn_of_checkpoint(result.notes)
     if asked.verbose:
         _tell_how(result.method, result.notes, [_sample(game, ranges, asked.piles)])
@@ -201,8 +209,6 @@ def _exports(asked: Namespace) -> dict[str, Path]:
             raise InputError(
                 f"{path} is the name of a Python file. Choose another, such as proof.json."
             )
-    if len({path.resolve() for path in paths.values()}) < len(paths):
-        raise InputError("Give --certificate, --smtlib and --dot a file each.")
     return paths
 
 
@@ -247,10 +253,6 @@ def _period(asked: Namespace) -> int:
             f"period takes just a game, not {cut(asked.words[1], 40)}. --to sets the last heap."
         )
     paths = _exports(asked)
-    if asked.checkpoint and Path(asked.checkpoint).resolve() in [
-        p.resolve() for p in paths.values()
-    ]:
-        raise InputError("Give --certificate and --checkpoint a file each.")
     with working(asked) as progress:
         with _loading(asked):
             game = _game(asked)

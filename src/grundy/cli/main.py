@@ -10,8 +10,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from grundy.cli.arguments import parse
-from grundy.cli.commands import COMMANDS
+from grundy.cli.commands import COMMANDS, outputs_of
 from grundy.errors import GrundyError, UnsettledError
+from grundy.model.memory import default_memory_limit, refusal
+from grundy.model.outputs import apart_from_input
+from grundy.model.stopping import stop_in_system_calls
 
 BAD_INPUT, UNSETTLED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
@@ -23,7 +26,8 @@ def run(arguments: Sequence[str]) -> int:
         if isinstance(asked, str):
             print(asked, end="")
         else:
-            code = COMMANDS[asked.command](asked)
+            with apart_from_input(outputs_of(asked)):
+                code = COMMANDS[asked.command](asked)
         sys.stdout.flush()
     except UnsettledError as error:
         return _fail(
@@ -35,6 +39,8 @@ def run(arguments: Sequence[str]) -> int:
         for note in getattr(error, "__notes__", ()):
             _fail(note, INTERRUPTED)
         return INTERRUPTED
+    except MemoryError:
+        return _fail(f"Not settled. {refusal(default_memory_limit())}", UNSETTLED)
     except BrokenPipeError:
         return PIPE_CLOSED
     except OSError as error:
@@ -47,10 +53,17 @@ def _fail(message: str, code: int) -> int:
     return code
 
 
+def _terminate(number: int, _: object) -> None:
+    """As Ctrl-C, but only once: `timeout` sends two, and the second would cut a save short."""
+    signal.signal(number, lambda *_: None)
+    raise KeyboardInterrupt
+
+
 def _unraisable(event: Any) -> None:
     """Python drops a Ctrl-C that lands in a finaliser, so it is sent again."""
     if isinstance(event.exc_value, KeyboardInterrupt):
-        threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+        signal.signal(signal.SIGTERM, _terminate)
+        threading.Timer(0.01, signal.raise_signal, [signal.SIGTERM]).start()
     else:
         sys.__unraisablehook__(event)
 
@@ -59,6 +72,10 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Unused, and slow to start.
     sys.set_int_max_str_digits(0)
     sys.unraisablehook = _unraisable
+    stop_in_system_calls()
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) is signal.SIG_DFL:  # Under `nohup`, it stays ignored.
+            signal.signal(number, _terminate)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

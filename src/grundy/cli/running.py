@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from grundy.errors import PatternError, UnsettledError
-from grundy.model.budget import Progress
+from grundy.model.budget import Progress, one_allowance
 from grundy.model.memory import fenced
 from grundy.results.as_json import dumps
 
@@ -21,7 +21,7 @@ Callback = Callable[[Progress], None] | None
 @contextlib.contextmanager
 def working(asked: Namespace) -> Iterator[Callback]:
     """As `watching`, for work that this process does itself."""
-    with watching(asked) as progress, fenced(asked.memory_limit):
+    with watching(asked) as progress, fenced(asked.memory_limit), one_allowance():
         yield progress
 
 

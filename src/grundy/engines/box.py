@@ -97,6 +97,12 @@ class Census:
             self.sum += term
 
 
+def of_outcomes(lost: int, total: int, added: int = 0) -> Census:
+    """A negative part stays in it, to be noticed."""
+    counts = {label: count for label, count in enumerate((lost, total - lost)) if count}
+    return Census(Counter(counts), added, has_values=False)
+
+
 def points(ranges: tuple[range, ...]) -> Iterator[Point]:
     """As `itertools.product`, which would first copy each range into a tuple."""
     if len(ranges) < 2:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from grundy.errors import InputError
-from grundy.model.storage import require_place, writing
+from grundy.model.storage import writing
 from grundy.words import cut, show
 
 FORMAT, VERSION = "grundy checkpoint", 1
@@ -21,13 +21,16 @@ _LONGEST_HEADER = 1 << 26
 Place = str | os.PathLike[str] | None
 
 
+def path_of(place: Place) -> Path:
+    if not isinstance(place, str | os.PathLike):
+        raise InputError(f"A checkpoint is the path of a file, not {show(place, 40)}.")
+    return Path(place)
+
+
 class Sealed:
     def __init__(self, path: Place, game: str, about: dict[str, Any]) -> None:
         """A file is of this game if its header has the fields in `about`."""
-        if not isinstance(path, str | os.PathLike):
-            raise InputError(f"A checkpoint is the path of a file, not {show(path, 40)}.")
-        self.path, self._game, self._about = Path(path), game, about
-        require_place(self.path)
+        self.path, self._game, self._about = path_of(path), game, about
         self._due = time.monotonic() + INTERVAL
         self.failure: str | None = None
         """Why the last save failed."""

@@ -94,7 +94,7 @@ class Definition:
     ) -> None:
         """`pause` is called now and then, and may raise to end a search. Searches that are given
         the same `memos` go on from each other's work."""
-        faults.require_repeatable(game)
+        game.examine()
         self._game, self._play, self._budget, self._pause = game, play, budget, pause
         self._memo: _Memo = ({} if memos is None else memos).setdefault((game, play), _Memo())
         self.labels: dict[Coordinates, int] = self._memo.labels

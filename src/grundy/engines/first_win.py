@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from grundy.engines.definition import cycle_error, option_label
 from grundy.engines.symmetry import spot_check_symmetry
 from grundy.errors import UnsettledError
-from grundy.model import faults
 from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.game import Game
@@ -22,7 +21,7 @@ class FirstWin:
     method = "search to the first winning move"
 
     def __init__(self, game: Game, play: Play) -> None:
-        faults.require_repeatable(game)
+        game.examine()
         self._game, self._play = game, play
         self._wins: dict[Coordinates, bool] = {}
         self.moves: dict[Coordinates, Option] = {}

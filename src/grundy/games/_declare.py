@@ -27,7 +27,7 @@ def classic(
     """Name a game as the command line does, and declare its closed form, code or board."""
 
     def declare(game: G) -> G:
-        game.name = game.name.replace("_", "-")
+        game.name, game.classic = game.name.replace("_", "-"), True
         if arguments:
             game.arguments = ",".join(words := [*map(str, arguments)])
             game.name += ":" + elided(words, 12, ",")

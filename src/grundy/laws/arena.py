@@ -11,11 +11,14 @@ from grundy.expr import Expression
 from grundy.laws.effects import Clause, Target
 from grundy.laws.execution import clauses_of
 from grundy.laws.merging import merged
-from grundy.laws.subject import Subject
+from grundy.laws.subject import Subject, subject_of
 from grundy.logic.arithmetic import linear, number
 from grundy.logic.formulas import choice, conjunction, disjunction, eq, exists, le, negation
 from grundy.logic.term import BeyondError, Predicate, Term, subterms, variable
+from grundy.model.budget import Budget
+from grundy.model.game import Game
 from grundy.rules import NotPlainError, integers, read_expression, read_rules, snapshot
+from grundy.rules.comparison import compared, require_same
 from grundy.rules.form import Const, Form, expressions
 
 _SLACK = 50
@@ -73,6 +76,14 @@ class Arena:
         self.failures = [clause for clause in clauses if clause.kind == "failure"]
         self.domain = conjunction(*limits)
         self.is_position = Predicate("position", self.position, self.domain)
+
+    @staticmethod
+    def of(game: Game, width: int, summands: int, misere: bool, budget: Budget) -> Arena:
+        """Raises `NotPlainError` for rules that have no typed form, or differ from it."""
+        compared(game, integers(width), budget)  # Only the live rules can name their line.
+        arena = Arena(subject_of(game, width, summands, misere))
+        require_same(game, integers(width), arena.form, budget)
+        return arena
 
     def _placed(self, clause: Clause, start: int) -> Clause:
         """A move in one summand, as a move of the sum."""

@@ -42,7 +42,7 @@ def dot(arena: Arena, law: Law, where: str | None) -> str:
         with Budget() as budget:
             automata = Prover(budget, arena.subject.signed).automata(formula)
             tracks = (*arena.subject.names, *[name] * law.values)
-            return automata.automaton(formula, _DRAWING_SECONDS).on(tracks).dot()
+            return automata.automaton(formula, _DRAWING_SECONDS, tracks).on(tracks).dot()
     except BeyondError as error:
         raise InputError(f"This law has no automaton, since that would take {error}.") from None
     except (TimeoutError, TooLargeError):

@@ -11,7 +11,7 @@ from grundy.laws.proof import Checked, Proof
 from grundy.laws.sample import Sampler
 from grundy.model.convention import Play
 from grundy.model.game import Game
-from grundy.words import plural, series
+from grundy.words import cut, plural, series
 
 _KINDS = {
     Formula: ("formula", "formulas"),
@@ -65,13 +65,17 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Fit:
-    """A law that is right on a whole box."""
+    """A law that is right on a box with `EVIDENCE` times the positions that it was fitted on."""
 
     law: Formula
     ranges: tuple[range, ...]
     positions: int
-    whole: bool
-    """Whether no position lies outside the box."""
+    closed: tuple[bool, ...]
+    """For each axis, whether no position lies beyond the box on it."""
+
+    @property
+    def whole(self) -> bool:
+        return all(self.closed)
 
 
 @dataclass
@@ -101,6 +105,12 @@ class Findings:
             self.counterexample = found
             if found.least:
                 raise SettledError
+
+    def reject(self, law: Formula, cause: str) -> None:
+        """A law that fits the tables is false beyond them."""
+        self.false.add(law)
+        self.flawed.add(law)
+        self.remarks[law] = f"`{cut(law.text, 100)}` fits the tables, but {cause}."
 
     def obstacle(self) -> str | None:
         """The first of the reasons, but with no guess spelt out."""

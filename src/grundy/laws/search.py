@@ -22,10 +22,11 @@ from grundy.logic.prover import UndecidedError
 from grundy.logic.term import BeyondError
 from grundy.model.budget import Budget
 from grundy.model.convention import Play
+from grundy.periods.cycle import EVIDENCE
 from grundy.words import cut, show
 
 _MOST_VOLUME = 20_000_000
-_MOST_COMPARED = 300_000
+_MOST_COMPARED = 600_000
 """Python evaluates a law at each position before it is called checked."""
 _HOPELESS_SECONDS = 10.0
 """How long to spend on tables that can only raise the bound of a checked law."""
@@ -48,6 +49,8 @@ class Search:
         self._asked = question.sampler()
         self._guesses = Guesses(findings.arena.constants if findings.arena else [], budget.check)
         self._guess: Guess | None = None
+        self._needed = 0
+        """The positions that the guess must fit before it is called checked."""
         self._give_up = math.inf
 
     def run(self, only_proofs: bool = False, patterns: bool = True) -> None:
@@ -80,7 +83,9 @@ class Search:
             position = tuple(flaw.model.get(name, 0) for name in self._question.names)
             if not self._where:
                 witnesses.raise_fault(self._question, arena, position, self._budget)
-            note(f"At {show(position)}, it is false that {flaw.says}.")
+                note(f"At {show(position)}, the generator goes beyond what the provers read.")
+            else:
+                note(f"At {show(position)}, it is false that {flaw.says}.")
         except BeyondError as error:
             note(f"The rules are beyond the provers: they use {error}.")
         except UndecidedError:
@@ -152,7 +157,9 @@ class Search:
             if guess and only_proofs and patterns:
                 self._compare(guess.law, sample)
             if findings.proof or not trial or trial.hopeless:
-                if positions > (_MOST_RESTATED if findings.proof else _MOST_COMPARED / 4):
+                awaited = guess and positions < self._needed <= _MOST_COMPARED
+                most = _MOST_COMPARED / (1 if awaited else 8)
+                if positions > (_MOST_RESTATED if findings.proof else most):
                     break
                 seconds = max(_HOPELESS_SECONDS, self._budget.seconds_left() / 6)
                 seconds = _RESTATING_SECONDS if findings.proof else seconds
@@ -190,7 +197,7 @@ class Search:
         """Keep the guess if it still fits, or make another. Say whether it is more than a list."""
         if self._guess and self._guess.fits(sample):
             return True
-        self._findings.fit = None
+        self._findings.fit, self._needed = None, EVIDENCE * len(sample.labels)
         self._guess = self._guesses.formula(sample, self._question.values, self._has_values)
         return bool(self._guess and (self._guess.plain or all(sample.closed)))
 
@@ -215,13 +222,13 @@ class Search:
 
     def _compare(self, law: Formula, sample: Sample) -> None:
         """Evaluate a law in Python at each position. A claim that fails is refuted."""
-        if len(sample.labels) > _MOST_COMPARED and not all(sample.closed):
+        if not (self._needed <= len(sample.labels) <= _MOST_COMPARED or all(sample.closed)):
             return
         question, findings = self._question, self._findings
         term = question.term(Expression(law.text))
         found = witnesses.first_mismatch(question, term, sample, self._budget)
         if found is None:
-            findings.fit = Fit(law, sample.ranges, len(sample.labels), all(sample.closed))
+            findings.fit = Fit(law, sample.ranges, len(sample.labels), sample.closed)
         elif question.claim:
             findings.refute(found)
             findings.refute(

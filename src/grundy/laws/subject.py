@@ -8,7 +8,7 @@ from typing import Any
 
 from grundy.model.game import Game
 from grundy.model.signature import letters
-from grundy.rules import integers, read_game, snapshot
+from grundy.rules import snapshot
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,6 @@ def names_of(game: Game, width: int, summands: int) -> tuple[str, ...]:
 
 
 def subject_of(game: Game, width: int, summands: int, misere: bool) -> Subject:
-    """Raises `NotPlainError` for rules that have no typed form."""
-    read_game(game, integers(width))  # Only the live rules can name their file and line.
     return Subject(
         snapshot.take(game.rules, game.constants),
         game.signature.named,

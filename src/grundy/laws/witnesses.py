@@ -25,10 +25,10 @@ _MOST_CELLS = 30_000_000
 _TABLE = "a table"
 
 
-def claimed(question: Question, law: Term, position: Point) -> int:
+def claimed(law: Term, values: bool, position: Point) -> int:
     """The label that a law gives a position."""
     result = law(position)
-    if not question.values:
+    if not values:
         return int(not result)
     if not isinstance(result, int):
         raise InputError(f"`{cut(law.expression.text)}` is {show(result)}, which is no nim-value.")
@@ -41,7 +41,7 @@ def first_mismatch(
     for position, label in sample.ascending():
         if budget.due:
             budget.check()
-        if claimed(question, law, position) != (label if question.values else min(label, 1)):
+        if claimed(law, question.values, position) != (label if question.values else min(label, 1)):
             return Counterexample(position, label, _TABLE, least=False)
     return None
 
@@ -101,7 +101,7 @@ def _at_flaw(
     question: Question, attempts: Attempts, claim: Formula, position: Point, least: bool
 ) -> Counterexample:
     assert question.claim
-    label = claimed(question, question.claim, position)
+    label = claimed(question.claim, question.values, position)
     label = mex_by(attempts, claim, position) if claim.values else 1 - label
     return Counterexample(position, label, "the first flaw in its induction", least, claim)
 
@@ -122,13 +122,16 @@ def mex_by(attempts: Attempts, law: Formula, position: Point) -> int:
 def from_law(question: Question, attempts: Attempts, law: Law, position: Point) -> Counterexample:
     """A position where a claim and a proved law disagree."""
     assert question.claim
-    claimed(question, question.claim, position)  # It may have no value there.
+    claimed(question.claim, question.values, position)  # It may have no value there.
     label = label_by(attempts.arena, law, position, attempts.prover)
     return Counterexample(position, label, "a proved law", True, law)
 
 
 def raise_fault(question: Question, arena: Arena, position: Sequence[int], budget: Budget) -> None:
-    """Raise the error that the rules make at a position, in the words of every other question."""
+    """Raise the error that the rules make at a position, in the words of every other question.
+
+    It returns if the generator makes none.
+    """
     game, width = question.game, arena.subject.width
     parts = [tuple(position[start : start + width]) for start in range(0, len(position), width)]
     with contextlib.suppress(TimeLimitError), budget.portion(2) as part:
@@ -136,6 +139,7 @@ def raise_fault(question: Question, arena: Arena, position: Sequence[int], budge
             for option in game.options(origin):
                 part.check()
                 game.admit_option(origin, option)
+        return
     raise RulesError(
         f"At {game.show(tuple(position))}, the rules of {game!r} raise an error, never finish, or "
         "make a move that leaves the game."

@@ -7,14 +7,14 @@ import math
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from types import TracebackType
 from typing import Any
 
 from grundy.errors import InputError, MemoryLimitError, TimeLimitError, UnsettledError
+from grundy.model.memory import default_memory_limit, refusal, resident_bytes
 from grundy.model.stopping import Stop, depth, is_delicate, stop
 from grundy.words import byte_size, roughly
 
@@ -38,25 +38,32 @@ class Progress:
     """What is counted."""
 
 
-def resident_bytes(pid: int | None = None) -> int:
-    """Of this process by default, and 0 of one that has ended."""
-    import psutil
+@dataclass
+class _Start:
+    """From when, and from how much memory, limits count."""
 
-    with contextlib.suppress(*() if pid is None else (psutil.Error,)):
-        return psutil.Process(pid).memory_info().rss
-    return 0
+    time: float
+    resident: int | None = None
 
 
-@cache
-def default_memory_limit() -> int:
-    """Half of the machine's memory, or of the container's."""
-    import psutil
+_SHARED = ContextVar[_Start | None]("the start of all budgets", default=None)
+_ACTIVE = ContextVar["Budget | None"]("the innermost budget", default=None)
 
-    total = psutil.virtual_memory().total
-    for name in ("memory.max", "memory/memory.limit_in_bytes"):
-        with contextlib.suppress(OSError, ValueError):
-            total = min(total, int(Path("/sys/fs/cgroup", name).read_text()))
-    return total // 2
+
+@contextlib.contextmanager
+def one_allowance() -> Iterator[None]:
+    """All the budgets within count from here, so that reading and answering share the limits."""
+    token = _SHARED.set(_Start(time.monotonic()))
+    try:
+        yield
+    finally:
+        _SHARED.reset(token)
+
+
+def check_limits() -> None:
+    """For work that is handed no budget, such as reading a file."""
+    if (budget := _ACTIVE.get()) and budget.due:
+        budget.check()
 
 
 def cores() -> int:
@@ -87,12 +94,16 @@ class Budget:
         self.due = False
         self.memos: dict[Any, Any] = {}
         """What searches have learnt in the course of this question."""
+        self.facts: dict[Any, Any] = {}
+        """What has been checked about its rules. A portion shares this, and the notes."""
+        self.notes: list[str] = []
         self._time_limit = time_limit
         self._too_late = f"The time limit of {time_limit or 0:g} s was reached."
         self._memory_limit = memory_limit
         self._progress = progress
-        self._started = self._reported = time.monotonic()
-        self._baseline: int | None = None
+        self._reported = time.monotonic()
+        self._start = _SHARED.get() or _Start(self._reported)
+        self._started = self._start.time
         self._overrun: UnsettledError | None = None
         self._finished = threading.Event()
         self._finishing = threading.Lock()
@@ -101,6 +112,8 @@ class Budget:
     def __enter__(self) -> Budget:
         if self._memory_limit is not None:
             self._used()
+        self._outer = _ACTIVE.get()
+        _ACTIVE.set(self)
         asker = threading.get_ident(), depth()
         threading.Thread(target=self._watch, args=asker, daemon=True).start()
         return self
@@ -114,10 +127,11 @@ class Budget:
         except Stop as late:
             self._finished.set()
             error = late
+        _ACTIVE.set(self._outer)
         if isinstance(error, Stop) and self._overrun:
             raise self._overrun from None
         if isinstance(error, MemoryError):
-            raise self._out_of_memory() from None
+            raise MemoryLimitError(refusal(self.memory_limit)) from None
 
     @property
     def memory_limit(self) -> int:
@@ -142,14 +156,20 @@ class Budget:
         else:
             part._too_late = f"The work was stopped after {round(seconds, 1):g} s."
         self._used()
-        part._baseline, part._report = self._baseline, self._report
+        part._started, part._start, part._report = time.monotonic(), self._start, self._report
+        part.facts, part.notes = self.facts, self.notes
         return part
+
+    def note(self, text: str) -> None:
+        """For the `notes` of the answer."""
+        if text not in self.notes:
+            self.notes.append(text)
 
     def _used(self) -> int:
         resident = resident_bytes()
-        if self._baseline is None:
-            self._baseline = resident
-        return max(0, resident - self._baseline)
+        if self._start.resident is None:
+            self._start.resident = resident
+        return max(0, resident - self._start.resident)
 
     def room(self) -> int:
         """The bytes that may still be allocated."""
@@ -182,9 +202,6 @@ class Budget:
             self._reported = time.monotonic()
             self._progress(self._report)
 
-    def _out_of_memory(self) -> MemoryLimitError:
-        return MemoryLimitError(f"The memory limit of {byte_size(self.memory_limit)} was reached.")
-
     def _watch(self, asker: int, outer_frames: int) -> None:
         polled = noticed = waited = time.monotonic()
         while not self._finished.wait(_TICK):
@@ -196,7 +213,8 @@ class Budget:
                 elif now - polled > _POLL:
                     polled = now
                     if self.room() < 0:
-                        self._overrun = self._out_of_memory()
+                        most = byte_size(self.memory_limit)
+                        self._overrun = MemoryLimitError(f"The memory limit of {most} was reached.")
             elif now - waited > _GRACE:
                 with self._finishing:
                     held = now - noticed < _PATIENCE and is_delicate(asker, outer_frames)

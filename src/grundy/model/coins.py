@@ -16,7 +16,7 @@ from grundy.model.game import Game
 from grundy.model.options import Coordinates, Option, Split, split, targets
 from grundy.model.position import Move, Part, Position
 from grundy.model.turning import Coins, Turning
-from grundy.words import elided, runs, series, show
+from grundy.words import elided, full_repr, runs, series, show
 
 MAX_SEARCHED_COINS = 1000
 MAX_TURNED = 1_000_000
@@ -95,7 +95,7 @@ class CoinGame(Game):
             return
         moves = None
         try:
-            for move in (moves := self._others(n)):
+            for move in (moves := self.watched(self._others)(n)):
                 named = move if isinstance(move, Iterable) else [move]
                 coins = sorted(map(operator.index, named))
                 if len(set(coins)) < len(coins) or not all(1 <= coin <= n for coin in coins):
@@ -158,6 +158,8 @@ class Row(Coined):
 
     game: CoinGame
     length: int = field(compare=False)
+
+    __repr__ = full_repr
 
     def __str__(self) -> str:
         if 0 < self.length <= MAX_DRAWN:

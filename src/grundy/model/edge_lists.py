@@ -1,158 +1,186 @@
-"""The ends of a graph's edges, from a list as people type, save or export it."""
+"""A graph from a list of edges, as people type, save or export it."""
 
-import csv
+import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from grundy.errors import InputError
-from grundy.model.graphs import tidy_labels
-from grundy.words import cut, plural
+from grundy.model import tables
+from grundy.model.graphs import Graph, tidy_labels
+from grundy.model.tables import Row, Table
+from grundy.words import plural
 
 _TAILS = {"from", "source", "src", "tail", "start", "parent", "origin"}
 _HEADS = {"to", "target", "dst", "dest", "destination", "head", "end", "child"}
-_COLUMN = re.compile(r"(?:node|vertex|end(?:point)?)[ _]?(?:[12abuv]|id)?|edges?")
+_KINDS = re.compile(
+    r"(?:(?:first|second|from|to|source|target|start|end)[ _]?)?"
+    r"(?:node|vertex|end(?:point)?|edge|point|state|position|item|column|col|name|person|friend"
+    r"|user|player|member|student|teacher|follow(?:er|ee|ed)|sender|receiver|recipient|neighbou?r"
+    r"|city|town|station|place|room|page|word|task|team|winner|loser|manager|employee|predecessor"
+    r"|successor|before|after|left|right|first|second|sink)s?[ _]?(?:[12abuv]|id)?"
+).fullmatch
+"""Words that more likely name a column than a vertex."""
 _ARROW = r"-+>|--|>|\N{RIGHTWARDS ARROW}"
 _WORD = r"[A-Za-z0-9_]++"
-_LABEL = r"""\([^()]*\)|"[^"]*"|[^\s"]+"""
-_CAREFUL_LINES, _MOST_VERTICES = 50, 10_000_000
-_VERTICES = re.compile(r"(?i)[\s\ufeff\"]*vertices:(.*)").fullmatch
+_PLAIN = re.compile(rf"(?:(?:{_WORD}(?:,[ ]?|[ \t;]){_WORD})?\n)*+").fullmatch
+_MOST_VERTICES, _ENOUGH = 10_000_000, 3
+_VERTICES = re.compile(r"(?i)[\s\"]*vertices:(.*)").fullmatch
 _LONE = "a line such as `vertices: 4 7..9` adds those with no edge"
+_SETTLE = "Delete it if it is no edge, or else put the header `from to` above it"
 
 
-def _cells(line: str) -> list[str]:
-    line = line.strip().lstrip("\ufeff")
-    if not line or re.match(r"#(?![A-Z/0]+[!?]|N/A)|%|//|```|sep=.$", line):
-        return []
-    line = re.sub(r"\s+(\{.*\}|#\s.*)$", "", line)  # What NetworkX adds, or a comment.
+def _labels(row: Row) -> list[str]:
+    """Its cells, where an edge may also be written as an arrow or a pair."""
+    line = re.sub(r"\s+\{.*\}$", "", row.text.strip())  # What NetworkX adds.
     if bracketed := re.fullmatch(r"[(\[]([^()\[\]]*)[)\]],?", line):
         line = bracketed[1].replace("'", '"')
-    bare = re.sub(r'"[^"]*"|\([^()]*\)', "x", line)
-    if re.search(_ARROW, bare) and not re.search(r"[\t,]|;.", bare):
+    own = row if line == row.text.strip() else tables.row_of(row.number, line)
+    cells = [*own.cells]
+    if own.mark == " " and re.search(_ARROW, re.sub(r'"[^"]*"', "x", line)):
         cells = re.split(_ARROW, line.rstrip(";"))
-    elif mark := next((mark for mark in "\t;," if mark in bare.strip(";")), None):
-        cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True))
-    else:
-        cells = re.findall(_LABEL, line.rstrip(";"))
-        if cells[1:2] == ["-"] or (len(cells) == 1 and line.count("-") == 1):
-            cells = line.split("-")
+    elif own.mark == " " and (cells[1:2] == ["-"] or (len(cells) == 1 == line.count("-"))):
+        cells = line.split("-")
     cells = [cell.strip().strip('"').strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
     return [re.sub(r"^(-?\d+)\.0$", r"\1", cell) for cell in cells]  # A spreadsheet's integers.
 
 
-def _named_columns(cells: list[str]) -> tuple[int, int] | None:
-    names = [cell.lower() for cell in cells]
+def _columns(cells: list[str]) -> tuple[int, int] | None:
+    """Those of the two ends, if these cells name them."""
+    names = [cell.casefold() for cell in cells]
     tails, heads = ([i for i, name in enumerate(names) if name in own] for own in (_TAILS, _HEADS))
     if tails and heads:
         return tails[0], heads[0]
-    ends = [i for i, name in enumerate(names) if _COLUMN.fullmatch(name) or name in ("u", "v")]
-    return (ends[0], ends[1]) if len(ends) > 1 else None
+    rest = [i for i, name in enumerate(names) if not tables.is_aside(name)]
+    known = [i for i, name in enumerate(names) if _KINDS(name) or name in ("u", "v")]
+    if len(names) > 2 == len(rest) and not any(names[i].isdecimal() for i in rest):
+        return rest[0], rest[1]
+    known = known if len(known) == 2 else [i for i in known if i in rest]
+    return (known[0], known[1]) if len(known) == 2 else None
+
+
+def _recurs(row: Row, below: list[Row]) -> bool:
+    own = {*_labels(row)} - {""}
+    return any(
+        own.intersection(labels) for labels in map(_labels, below) if {*labels} - {""} != own
+    )
+
+
+def _is_header(row: Row, below: list[Row]) -> bool:
+    if _VERTICES(row.text) or _columns(cells := _labels(row)) is None:
+        return False
+    if len(cells) > 2:
+        return row.mark != " " or any(len(_labels(own)) > 2 for own in below[:1])
+    if max(map(len, cells)) == 1:  # u v may well be vertices.
+        return all(re.search(r"\d", end) for own in below for end in _labels(own)) and bool(below)
+    return cells[0].casefold() in ("from", "source") or not _recurs(row, below)
+
+
+def _is_record(row: Row, below: list[Row]) -> bool:
+    alike = below and row.mark == below[0].mark and len(cells := _labels(row)) == 2
+    return bool(_VERTICES(row.text) or (alike and _style(cells[0]) in _styles(below)))
+
+
+def _style(label: str) -> str:
+    """Such as `Aa` for a name and `a0` for v12."""
+    kinds = ("0" if c.isdigit() else "A" if c.isupper() else "a" for c in label if c.isalnum())
+    return "".join(dict.fromkeys(kinds)) + "." * (len(label) == 1 and not label.isdigit())
+
+
+def _styles(rows: list[Row]) -> set[str]:
+    return {_style(end) for row in rows if not _VERTICES(row.text) for end in _labels(row)}
 
 
 class _Reader:
-    def __init__(self, text: str, name: str) -> None:
-        self._text, self._name = text.replace("\r\n", "\n").replace("\r", "\n") + "\n", name
-        self._at = self._number = 0
-        self.vertices: list[str] = []
+    def __init__(self, text: Iterator[str], name: str) -> None:
+        self._name, self.vertices = name, list[str]()
+        self._table = Table(map(tidy_labels, text), ("#", "%", "//"), _is_header, _is_record)
+        header = self._table.header
+        self._names = _labels(header) if header else []
+        self._columns, self._width = _columns(self._names) or (0, 1), len(self._names) or 2
 
-    def _rows(self) -> Iterator[list[str]]:
-        while self._at < len(self._text):
-            end = self._text.index("\n", self._at)
-            line, self._at, self._number = self._text[self._at : end], end + 1, self._number + 1
-            if named := _VERTICES(line):
-                self._add_vertices(named[1])
-                continue
-            try:
-                cells = _cells(line)
-            except csv.Error:
-                raise self._fault([line], "which cannot be read as CSV") from None
-            bare = re.sub('"[^"]*"', "", line)
-            if cells and (cells[0].endswith(":") or "<-" in bare) and line.strip()[0] != '"':
-                raise self._fault([line], "but an edge is written `a b` or `a -> b`, one a line")
-            if cells:
-                yield cells
+    def _fault(self, row: Row, cause: str) -> InputError:
+        return tables.fault(self._name, row, cause)
 
-    def _add_vertices(self, text: str) -> None:
+    def _add_vertices(self, row: Row, text: str) -> None:
         for label in re.findall(r'"[^"]*"|[^\s,;"]+', text):
             if not (ends := re.fullmatch(r"([0-9]{1,18})\.\.([0-9]{1,18})", label)):
                 self.vertices.append(label.strip('"'))
             elif 0 <= int(ends[2]) - int(ends[1]) < _MOST_VERTICES - len(self.vertices):
                 self.vertices += map(str, range(int(ends[1]), int(ends[2]) + 1))
             else:
-                raise self._fault([label], f"which is not 1 to {_MOST_VERTICES:,} vertices")
+                raise self._fault(row, f"which is not 1 to {_MOST_VERTICES:,} vertices")
 
-    def _fault(self, cells: list[str], cause: str, number: int | None = None) -> InputError:
-        shown = ascii(cut(" ".join(cells), 60))
-        return InputError(f"{self._name}, line {number or self._number}, is {shown}, {cause}.")
-
-    def _edge(self, cells: list[str], width: int, columns: tuple[int, int]) -> list[str]:
-        ends = [cells[i] for i in columns if i < len(cells) and cells[i]]
-        if len(ends) < 2 or len(cells) > width:
-            hint = f". Delete a title or a count; {_LONE}" * (len(cells) == 1)
-            hint += ". For more columns, name them in a header" * (len(cells) > width == 2)
-            named = plural(len([*filter(None, cells)]), "label")
-            raise self._fault(cells, f"with {named}, but an edge has two ends{hint}")
-        if odd := [end for end in ends if re.fullmatch(r"#[A-Z/0]+[!?]|#N/A|.*\ufffd.*", end)]:
-            cause = "not UTF-8" if "\ufffd" in odd[0] else "an error of a spreadsheet"
-            raise self._fault(cells, f"where a label is {cause}")
-        return ends
-
-    def _plain(self) -> list[str]:
-        """A run of the plainest lines, at the speed of `split`."""
-        run = re.compile(rf"(?:{_WORD}(?:,[ ]?|[ \t;]){_WORD}\n)*+").match(self._text, self._at)
-        assert run
-        self._at, self._number = run.end(), self._number + run[0].count("\n")
-        return run[0].replace(",", " ").replace(";", " ").split()
-
-    def read(self) -> list[str]:
-        rows = self._rows()
-        if (first := next(rows, None)) is None:
+    def _edge(self, row: Row) -> list[str]:
+        if named := _VERTICES(row.text):
+            self._add_vertices(row, named[1])
             return []
-        columns, number, ends = _named_columns(first), self._number, list[str]()
-        width = len(first) if columns else 2
-        if not columns:
-            self._edge(first, 2, (0, 1))
-        sure = bool(columns) and (width > 2 or first[0].lower() in ("from", "source"))
-        for cells in rows:
-            ends += self._edge(cells, width, columns or (0, 1))
-            ends += self._plain() if width == 2 and columns != (1, 0) else ()
-        if sure and first[0] in ends:  # Files that were joined repeat their header.
-            pairs = zip(ends[::2], ends[1::2], strict=True)
-            ends = [end for pair in pairs if not set(pair) <= set(first) for end in pair]
-        if not sure and self._is_edge(first, number, ends, bool(columns)):
-            ends[:0] = first
+        cells, quoted = _labels(row), row.text.lstrip().startswith('"')
+        if not quoted and ("".join(cells[:1]).endswith(":") or "<-" in row.text.partition('"')[0]):
+            raise self._fault(row, "but an edge is written `a b` or `a -> b`, one a line")
+        header = self._table.header
+        columns = self._columns if header and row.number > header.number else (0, 1)
+        ends = [cells[i] for i in columns if i < len(cells) and cells[i]]
+        if len(ends) < 2 or len(cells) > self._width:
+            hint = f". Delete a title or a count; {_LONE}" * (len(cells) == 1)
+            hint += ". For more columns, name them in a header" * (len(cells) > self._width == 2)
+            named_ends = plural(len([*filter(None, cells)]), "label")
+            raise self._fault(row, f"with {named_ends}, but an edge has two ends{hint}")
+        if odd := [end for end in ends if tables.SHEET_ERROR.fullmatch(end) or "\ufffd" in end]:
+            cause = "not UTF-8" if "\ufffd" in odd[0] else "an error of a spreadsheet"
+            raise self._fault(row, f"where a label is {cause}")
+        if _columns(cells) and sorted(cells) == sorted(self._names):
+            raise self._fault(row, "a second header, with another order of the columns")
         return ends
 
-    def _is_edge(self, first: list[str], number: int, ends: list[str], named: bool) -> bool:
-        """The first row may be a header, or the counts that start a contest's input."""
-        remedy = "Delete it if it is no edge, or else put the header `from to` above it"
-        if all(re.fullmatch("[0-9]{1,18}", cell) for cell in first):
-            order, size = map(int, first)
-            labels = set(ends) if 2 * size == len(ends) else set()
-            fit = all(x.isdecimal() and len(x) < 19 and int(x) <= order for x in labels)
-            if fit and 0 < len(labels) <= order:
-                cause = "which may be an edge, or the numbers of vertices and edges"
-                raise self._fault(first, f"{cause}. {remedy}; {_LONE}", number)
-            return True
-        numbered = not named and any(re.search(r"\d", cell) for cell in first)
-        if not ends or numbered or any(cell in ends for cell in first):
-            return True
-        sample = ends[: 2 * _CAREFUL_LINES]
-        if all(map(str.isdecimal, sample)) or (named and len(first[0]) > 1):
-            return False
-        if all(re.search(r"\d", end) for end in sample):
-            if named:
-                return False
-            raise self._fault(first, f"which may be an edge or a header. {remedy}", number)
-        return True
+    def _ends(self) -> Iterator[list[str]]:
+        plain, first = self._width == 2 and self._columns == (0, 1), "".join(self._names[:1])
+        for number, block in self._table.blocks():
+            if plain and _PLAIN(block) and not (first and first.casefold() in block.casefold()):
+                yield block.replace(",", " ").replace(";", " ").split()  # Far quicker than rows.
+            else:
+                yield from map(self._edge, self._table.rows(number, block))
+
+    def graph(self) -> Graph:
+        graph = Graph(itertools.chain.from_iterable(self._ends()), self.vertices)
+        if not graph.order:
+            raise InputError(f"{self._name} holds no edge.")
+        rows = [row for row in self._table.first if not _VERTICES(row.text)]
+        if header := self._table.header:
+            sure = self._width > 2 or self._names[0].casefold() in ("from", "source")
+            if not sure and any(graph.find(name) is not None for name in self._names):
+                raise self._fault(header, f"which may be an edge or a header. {_SETTLE}")
+        elif graph.size > 1 and (doubt := _doubt(graph, rows[0], rows[1:])):
+            raise self._fault(rows[0], f"which may be an edge{doubt}")
+        return graph
 
 
-def read_edges(text: str, name: str) -> tuple[list[str], list[str]]:
-    """The ends, and the vertices that are listed apart."""
-    if not (ends := (reader := _Reader(tidy_labels(text), name)).read()) and not reader.vertices:
-        raise InputError(f"{name} holds no edge.")
-    return ends, reader.vertices
+def _doubt(graph: Graph, first: Row, below: list[Row]) -> str | None:
+    """What else the first row may be: a header, or the counts that start a contest's input."""
+    cells, ends = _labels(first), (graph.tails[1:], graph.heads[1:])
+    if all(re.fullmatch("[0-9]{1,18}", cell) for cell in cells):
+        order, size = map(int, cells)
+        labels = [*map(graph.label, {*ends[0], *ends[1]} if size == graph.size - 1 else ())]
+        if 0 < len(labels) <= order and all(type(x) is int and x <= order for x in labels):
+            return f", or the numbers of vertices and edges. {_SETTLE}; {_LONE}"
+        return None
+    if any(vertex in side for vertex in (graph.tails[0], graph.heads[0]) for side in ends):
+        return None
+    # Neither label comes again, as is so with a header. Does anything else set the row apart?
+    styles, named = _styles(below), [cell.casefold() for cell in cells]
+    odd = any(_style(cell) not in styles for cell in cells) or first.mark != below[0].mark
+    odd |= any(_KINDS(name) or name in _TAILS | _HEADS for name in named)
+    if not odd and graph.size > _ENOUGH and all(map(str.isalpha, cells)) and len(cells[0]) > 1:
+        degrees = Counter(itertools.chain(*ends))
+        odd = all(degrees[tail] + degrees[head] > 2 for tail, head in zip(*ends, strict=True))
+    return f" or a header. {_SETTLE}" if odd else None
+
+
+def read_edges(text: Iterator[str], name: str) -> Graph:
+    """`text` is in pieces of whole lines."""
+    return _Reader(text, name).graph()
 
 
 def inline_edges(text: str) -> tuple[list[str], list[str]] | None:

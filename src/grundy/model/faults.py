@@ -10,10 +10,29 @@ from typing import TYPE_CHECKING, Any
 from grundy.errors import RulesError
 from grundy.model import inspection
 from grundy.model.options import Coordinates, targets
-from grundy.words import show
+from grundy.words import series, show
 
 if TYPE_CHECKING:
     from grundy.model.game import Game
+
+
+RETURNED = (
+    "a generator returns a value, which is no move and no result. Yield each move; a bare `return` "
+    "ends them, and whoever has no move loses unless the game is misère"
+)
+
+
+class Caveat(str):
+    """A note that is printed with the answer, and not only on request."""
+
+    __slots__ = ()
+
+
+def sampled(game: Game, *promises: str) -> Caveat:
+    return Caveat(
+        f"This answer rests on a promise that was only spot-checked: {series(promises)}, in "
+        f"{game.name}."
+    )
 
 
 class LocatedError(RulesError):
@@ -64,12 +83,6 @@ def change_of_type(game: Game, origin: Coordinates, target: Coordinates) -> str 
             )
             return about_move(game, origin, target, f"{remark}.")
     return None
-
-
-def require_repeatable(game: Game) -> None:
-    """Refuse rules whose code shows that they will not give the same moves twice."""
-    if cause := inspection.used_up(game.rules):
-        raise RulesError(f"{game!r} would get its moves only once from {cause}.")
 
 
 def _text(position: Coordinates) -> str:

@@ -12,7 +12,7 @@ from typing import Any, cast, overload
 
 from grundy.errors import InputError, RulesError
 from grundy.expr import Expression
-from grundy.model import faults, inspection
+from grundy.model import faults, inspection, watching
 from grundy.model.board import Drawing
 from grundy.model.code import Code
 from grundy.model.options import Coordinates, Offer, Option, Split, in_order, offer, targets
@@ -83,9 +83,14 @@ class Game:
         """Makes `Rules` for the search, if those only turn and split positions."""
         self.root: Coordinates | None = None
         """A position that leads to all the others."""
+        self.classic = False
+        """Whether it is built in, so that grundy's own tests cover its promises."""
         self.arguments = ""
         """Those of a built-in family."""
         self._offers = offers
+        free = self.where and self.where.names.difference(self.signature.bind(self.signature.named))
+        self._enclosing = inspection.enclosing(rules, free) if free else {}
+        self._watched: dict[int, Callable[..., Any]] = {}
 
     def _take_name_of(self, function: Callable[..., Any]) -> None:
         self.name: str = getattr(function, "__name__", "game")
@@ -121,14 +126,38 @@ class Game:
         return inspection.mentions(self.rules, cast(FunctionType, offer))
 
     @cached_property
-    def constants(self) -> dict[str, Any]:
-        """The globals and closure variables that `where` uses."""
+    def _lookups(self) -> dict[str, Callable[[], Any]]:
         if self.where is None:
             return {}
         parameters = list(self.signature.bind(self.signature.named))
-        visible = inspection.environment(self.rules)
-        self.where.require_names(parameters, visible)
-        return {name: visible[name] for name in self.where.names.difference(parameters)}
+        self.where.require_names(parameters, inspection.environment(self.rules) | self._enclosing)
+        names = self.where.names.difference(parameters, self._enclosing)
+        return {name: inspection.lookup(self.rules, name) for name in names}
+
+    @property
+    def constants(self) -> dict[str, Any]:
+        """The globals and closure variables that `where` uses, as they are now."""
+        if not self._lookups:
+            return self._enclosing
+        return self._enclosing | {name: look() for name, look in self._lookups.items()}
+
+    def examine(self) -> None:
+        """Before an engine starts, since the helpers may have changed since the last question."""
+        if cause := inspection.used_up(self.rules):
+            raise RulesError(f"{self!r} would get its moves only once from {cause}.")
+        self._watched.clear()
+        vars(self).pop("_lookups", None)
+
+    def watched(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """One of the game's functions, as it is to be run."""
+        if (found := self._watched.get(id(function))) is None:
+            found = self._watched[id(function)] = watching.watched(function)
+        return found
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what only this process can use."""
+        kept = {name: value for name, value in vars(self).items() if name != "_lookups"}
+        return kept | {"_watched": {}}
 
     def part(self, coordinates: Coordinates) -> Part:
         """The summand that stands at these coordinates, which must be a position."""
@@ -176,6 +205,8 @@ class Game:
                 return "a generator is no coordinate; make it a tuple, or spread it with *"
             elif not _hashable(coordinate):
                 return "a coordinate must be hashable, such as a tuple in place of a list"
+            elif type(coordinate) in (tuple, frozenset) and (inner := _rounded_in(coordinate)):
+                return f"the float {inner} may be rounded; use integers, and // to divide"
         if self.where and not self.where(self.constants | self.signature.bind(coordinates)):
             return f"it breaks where={self.where.text!r}"
         return None
@@ -220,7 +251,7 @@ class Game:
             raise faults.failure(self, self.rules, position, error, moves) from error
 
     def _moves(self, position: Coordinates) -> Iterable[Any]:
-        moves = self.rules(*position)
+        moves: Iterable[Any] = self.watched(self.rules)(*position)
         if isinstance(moves, str) or not hasattr(moves, "__iter__"):
             raise TypeError(f"the rules must yield each move, but returned {show(moves)}")
         return moves
@@ -280,8 +311,15 @@ def _coordinates(move: Any) -> Coordinates:
 
 
 def _may_be_rounded(number: object) -> bool:
-    """From 2**53 on, one float stands for several integers. Infinity stands for none."""
-    return isinstance(number, float) and number.is_integer() and abs(number) >= 2**53
+    """Infinity stands for no integer."""
+    return isinstance(number, float) and number.is_integer() and abs(number) >= watching.EXACT
+
+
+def _rounded_in(items: Iterable[Any]) -> float | None:
+    if {*map(type, items)}.isdisjoint((float, tuple, frozenset)):
+        return None
+    inner = (_rounded_in(x) if type(x) in (tuple, frozenset) else x for x in items)
+    return next(filter(_may_be_rounded, inner), None)
 
 
 def _plain(coordinate: Any) -> Any:

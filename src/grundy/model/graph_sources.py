@@ -1,6 +1,7 @@
 """A graph from whatever a user has: a file, a few edges in a word, pairs, or NetworkX."""
 
 import io
+import itertools
 import os
 import re
 from collections.abc import Hashable, Iterable, Mapping
@@ -31,7 +32,7 @@ def graph_of(source: Any) -> Graph:
         return graph
     try:
         if isinstance(source, Mapping):
-            return Graph([x for a, heads in source.items() for b in heads for x in (a, b)], source)
+            return Graph([x for a in source for b in _heads(source, a) for x in (a, b)], source)
         return Graph([end for edge in source for end in _ends(edge)])
     except TypeError:
         raise InputError(
@@ -46,28 +47,43 @@ def _ends(edge: Iterable[Hashable]) -> tuple[Hashable, ...]:
     return ends
 
 
+def _heads(source: Mapping[Any, Any], tail: Hashable) -> Iterable[Hashable]:
+    heads: Iterable[Hashable] = source[tail]
+    if isinstance(heads, str | bytes) and len(heads) > 1:
+        raise InputError(
+            f"The neighbours of {show(tail, 40)} may be one label or its letters. Give them in a "
+            f"list, as in [{show(heads, 40)}]."
+        )
+    return heads
+
+
 def _read(name: str) -> Graph:
-    text = files.read_text(name, MAX_BYTES, "edges")
-    if re.match(r"\s*<(\?xml|graphml)", text):
-        return _by_networkx(name, "GraphML", text)
-    if Path(name).suffix.lower() in (".g6", ".graph6", ".s6") or re.match(r">>\w+6<<", text):
-        return _by_networkx(name, "graph6", text)
-    return Graph(*read_edges(text, cut(name, 80)))
+    with files.opened(name) as file:
+        content = files.pieces(file, name, MAX_BYTES, "edges")
+        first = next(content, b"")
+        content = itertools.chain([first], content)
+        start = first[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
+        if start.startswith((b"<?xml", b"<graphml", b"<!--", b"<!DOCTYPE")):
+            return _by_networkx(name, "GraphML", b"".join(content))  # XML names its own encoding.
+        text = files.decoded(content, name)
+        if Path(name).suffix.lower() in (".g6", ".graph6", ".s6") or re.match(rb">>\w+6<<", start):
+            return _by_networkx(name, "graph6", "".join(text).encode())
+        return read_edges(text, cut(name, 80))
 
 
-def _by_networkx(name: str, kind: str, text: str) -> Graph:
+def _by_networkx(name: str, kind: str, content: bytes) -> Graph:
     require_extra("graphs", "networkx")
     import networkx
 
-    if kind == "graph6" and (count := len(text.split())) > 1:
+    if kind == "graph6" and (count := len(content.split())) > 1:
         raise InputError(f"{name} holds {count:,} graphs, and a position has one.")
-    if kind == "graph6" and (len(text) > _MOST_CODED or ":~~" in text[:20]):
+    if kind == "graph6" and (len(content) > _MOST_CODED or b":~~" in content[:20]):
         raise InputError(f"{name} is too large for graph6. Give it as a list of edges.")
     try:
         if kind == "GraphML":
-            found = networkx.read_graphml(io.StringIO(text.strip()), force_multigraph=True)
+            found = networkx.read_graphml(io.BytesIO(content.lstrip()), force_multigraph=True)
         else:
-            code = re.sub(r"^>>\w+<<", "", text.strip()).encode("ascii")
+            code = re.sub(rb"^>>\w+<<", b"", content.strip())
             sparse = code.startswith(b":")
             found = (networkx.from_sparse6_bytes if sparse else networkx.from_graph6_bytes)(code)
     except MemoryError:

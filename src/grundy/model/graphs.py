@@ -7,7 +7,7 @@ import re
 import unicodedata
 from array import array
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -32,12 +32,12 @@ def tidy_labels(text: str) -> str:
 class Graph:
     """Vertices are numbered as they first appear. Edges keep their order, direction and repeats."""
 
-    def __init__(self, ends: Sequence[Hashable], others: Iterable[Hashable] = ()) -> None:
+    def __init__(self, ends: Iterable[Hashable], others: Iterable[Hashable] = ()) -> None:
         """`ends` has the two labels of each edge, and `others` any vertices."""
-        if len(ends) > 2 * MAX_EDGES:
-            raise InputError(f"A graph has at most {MAX_EDGES:,} edges, not {len(ends) // 2:,}.")
         numbers: defaultdict[Hashable, int] = defaultdict(itertools.count().__next__)
-        both = array("q", map(numbers.__getitem__, ends))
+        both = array("q", map(numbers.__getitem__, itertools.islice(ends, 2 * MAX_EDGES + 1)))
+        if len(both) > 2 * MAX_EDGES:
+            raise InputError(f"A graph has at most {MAX_EDGES:,} edges, and this has more.")
         deque(map(numbers.__getitem__, others), 0)
         numbers.default_factory = None
         self._numbers, self._labels = numbers, [*numbers]

@@ -22,7 +22,7 @@ from grundy.model.game import Game
 from grundy.model.options import Coordinates, Option, Split, targets
 from grundy.model.position import Move, Part, Position
 from grundy.model.turning import Coins
-from grundy.words import elided, show
+from grundy.words import elided, full_repr, show
 
 
 def tartan_move(head: Coins, rows: Coins, columns: Coins) -> Split:
@@ -104,6 +104,8 @@ class Grid(Coined):
 
     game: GridGame
     shape: tuple[int, int] = field(compare=False)
+
+    __repr__ = full_repr
 
     def __str__(self) -> str:
         drawn = self._drawing()

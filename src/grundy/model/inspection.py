@@ -4,20 +4,26 @@ import ast
 import contextlib
 import dis
 import functools
-import importlib
 import inspect
 import itertools
 import linecache
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from types import CodeType, FunctionType, GeneratorType, ModuleType
+from pathlib import Path
+from types import CodeType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any
 
 from grundy.words import cut
 
+BESIDE = "grundy_beside_"
+"""With a number, the package of the modules beside one rules file."""
 CACHED = type(functools.cache(len))
 _ONE_SHOT = (enumerate, filter, GeneratorType, map, reversed, zip)
+_FEW = 64
+"""Of a longer container, the items are not looked at."""
+_HEAP_TYPE = 1 << 9
+"""The flag of a class that is written in Python."""
 
 
 @dataclass(eq=False)
@@ -39,7 +45,7 @@ def code_objects(code: CodeType) -> Iterator[CodeType]:
 
 
 def environment(function: Callable[..., Any]) -> dict[str, Any]:
-    """The globals and closure variables that a function can see, as they are now."""
+    """The globals and closure variables of the function that the user wrote, under any wrappers."""
     if isinstance(function, Unrun):
         return function.names
     function = inspect.unwrap(function)
@@ -56,31 +62,105 @@ def own_environment(function: FunctionType) -> dict[str, Any]:
     return names
 
 
-def imported_within(function: FunctionType) -> Iterator[ModuleType]:
-    """The modules that its own statements import, as far as they can be imported."""
+def lookup(function: Callable[..., Any], name: str) -> Callable[[], Any]:
+    """Gives one name of its `environment`, as it is at each call."""
+    if isinstance(function, Unrun):
+        return functools.partial(function.names.__getitem__, name)
+    function = inspect.unwrap(function)
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    if name in cells:
+        return lambda: cells[name].cell_contents
+    return functools.partial(function.__globals__.__getitem__, name)
+
+
+def enclosing(function: Callable[..., Any], names: Iterable[str]) -> dict[str, Any]:
+    """Those of the names that are variables of the running function which defines this one.
+
+    Its closure has only those that its own code uses, and the others must not pass for globals.
+    """
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    for frame, _ in traceback.walk_stack(inspect.currentframe()) if code else ():
+        if code and any(constant is code for constant in frame.f_code.co_consts):
+            own = {} if frame.f_locals is frame.f_globals else frame.f_locals
+            return {n: own[n] for n in names if n in own and n not in code.co_freevars}
+    return {}
+
+
+@functools.cache
+def is_installed(filename: str) -> bool:
+    """Whether a module's file is that of a library, and not the user's own."""
+    homes = Path(ast.__file__).resolve().parent, Path(__file__).resolve().parents[1]
+    if filename.startswith("<frozen ") or "-packages" in filename:
+        return True
+    return any(map(Path(filename).resolve().is_relative_to, homes))
+
+
+def names_in(code: CodeType) -> set[str]:
+    """The globals, closure variables and attributes that it may look up."""
+    return {name for own in code_objects(code) for name in (*own.co_names, *own.co_freevars)}
+
+
+def imported_within(function: FunctionType) -> Iterator[tuple[str, ModuleType]]:
+    """The modules that its statements import, as far as they can, with the name that each binds."""
+    load = getattr(function, "__builtins__", {}).get("__import__", __import__)
     for code in code_objects(function.__code__):
-        for step in dis.get_instructions(code):
-            if step.opname == "IMPORT_NAME" and step.argval:
+        steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        for place, step in enumerate(steps):
+            if step.opname == "IMPORT_NAME":
+                level, items = (before.argval for before in steps[place - 2 : place])
+                name = next(own.argval for own in steps[place:] if own.opname.startswith("STORE_"))
                 with contextlib.suppress(Exception):
-                    yield importlib.import_module(step.argval)
+                    wanted = items or ["__name__"]  # With none, it gives the top package.
+                    module = load(step.argval, function.__globals__, None, wanted, level)
+                    yield "" if items else name, module
 
 
-def _references(function: Callable[..., Any]) -> Iterator[tuple[FunctionType, set[str], list[Any]]]:
+def _held(thing: Any, names: set[str]) -> list[Any]:
+    """What a function that uses these names can get out of an object, or run by calling it."""
+    match thing:
+        case functools.partial():
+            return [thing.func, *thing.args, *thing.keywords.values()]
+        case MethodType():
+            return [thing.__func__, thing.__self__]
+        case tuple() | list() | dict() if len(thing) <= _FEW:
+            return [*filter(callable, thing.values() if isinstance(thing, dict) else thing)]
+    kinds = (thing if isinstance(thing, type) else type(thing)).__mro__
+    spaces = [getattr(thing, "__dict__", {}), *(vars(k) for k in kinds if k.__flags__ & _HEAP_TYPE)]
+    wanted = names | {"__call__"} if callable(thing) else names
+    found = [space[name] for space in spaces for name in wanted if name in space]
+    if type(thing) in (FunctionType, CACHED, staticmethod, classmethod):
+        found += filter(None, [getattr(thing, "__wrapped__", None)])
+    return found
+
+
+def references(function: Callable[..., Any]) -> Iterator[tuple[FunctionType, set[str], list[Any]]]:
     """The function and each helper that it names, with the names in it and what they stand for."""
-    pending, seen = [function], set()
-    while pending:
-        current = inspect.unwrap(pending.pop())
-        if not isinstance(current, FunctionType) or current in seen:
+    seen: dict[int, Any] = {}
+
+    def within(things: list[Any], names: set[str]) -> list[Any]:
+        met = {id(thing): thing for thing in things}
+        for thing in (pending := [*met.values()]):
+            fresh = {id(x): x for x in _held(thing, names) if id(x) not in met}
+            met |= fresh
+            pending += fresh.values()
+        return [*met.values()]
+
+    for current in (queue := within([function], set())):
+        if type(current) is not FunctionType or id(current) in seen:
             continue
-        seen.add(current)
-        codes = code_objects(current.__code__)
-        names = {name for code in codes for name in (*code.co_names, *code.co_freevars)}
-        visible = environment(current)
-        values = [visible[name] for name in names if name in visible]
-        modules = [vars(value) for value in values if isinstance(value, ModuleType)]
-        values += [module[name] for module in modules for name in names if name in module]
+        seen[id(current)] = current
+        names, visible = names_in(current.__code__), own_environment(current)
+        given = [*(current.__defaults__ or ()), *(current.__kwdefaults__ or {}).values()]
+        values = within([*(visible[name] for name in names if name in visible), *given], names)
         yield current, names, values
-        pending += [value for value in values if inspect.isroutine(value)]
+        home = current.__code__.co_filename
+        # A library's function matters only for the user's own that it was given.
+        queue += (x for x in values if type(x) is FunctionType and _is_followed(x, home))
+
+
+def _is_followed(function: FunctionType, home: str) -> bool:
+    filename = function.__code__.co_filename
+    return filename == home or bool(function.__closure__) or not is_installed(filename)
 
 
 def mentions(function: Callable[..., Any], wanted: FunctionType) -> bool:
@@ -88,32 +168,36 @@ def mentions(function: Callable[..., Any], wanted: FunctionType) -> bool:
     return any(
         # The first case is an import inside the function.
         {wanted.__name__, "grundy"} <= names or any(value is wanted for value in values)
-        for _, names, values in _references(function)
+        for _, names, values in references(function)
     )
+
+
+def numbers(function: Callable[..., Any]) -> set[int]:
+    """The integers that a function or its helpers hold, or name."""
+    if isinstance(function, Unrun):
+        written = [n.value for n in ast.walk(function.node) if isinstance(n, ast.Constant)]
+        return {x for x in (*written, *function.names.values()) if type(x) is int}
+    return {
+        thing
+        for current, _, values in references(function)
+        for code in code_objects(current.__code__)
+        for thing in (*code.co_consts, *values)
+        if type(thing) is int
+    }
 
 
 def largest_number(function: Callable[..., Any]) -> int:
-    """The largest integer that a function or its helpers hold, or name."""
-    if isinstance(function, Unrun):
-        written = [n.value for n in ast.walk(function.node) if isinstance(n, ast.Constant)]
-        return max((x for x in (*written, *function.names.values()) if type(x) is int), default=0)
-    things = (
-        thing
-        for current, _, values in _references(function)
-        for code in code_objects(current.__code__)
-        for thing in (*code.co_consts, *values, *(current.__defaults__ or ()))
-    )
-    return max((thing for thing in things if type(thing) is int), default=0)
+    return max(numbers(function), default=0)
 
 
 def used_up(function: Callable[..., Any]) -> str | None:
     """What the function loops over that has its items only the first time, if anything."""
-    for current, _, values in _references(function):
+    for current, _, values in references(function):
         for value in (function, *values):
             if type(value) is CACHED and inspect.isgeneratorfunction(inspect.unwrap(value)):
                 return f"the cached generator {value.__name__}. Remove the cache"
         if any(isinstance(value, _ONE_SHOT) for value in values):
-            visible = environment(current)
+            visible = own_environment(current)
             for code in code_objects(current.__code__):
                 for load, use in itertools.pairwise(dis.get_instructions(code)):
                     if (

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from grundy.model.displayed import Displayed
 from grundy.model.options import Coordinates, Offer, Option, Split, in_order, targets
-from grundy.words import show
+from grundy.words import full_repr, show
 
 if TYPE_CHECKING:
     from grundy.model.game import Game
@@ -32,6 +32,8 @@ class Move:
     vertices: tuple[Any, ...] | None = None
     """On a graph, the vertex that is taken, or the ends of the edge."""
 
+    __repr__ = full_repr
+
     def __str__(self) -> str:
         return self.text
 
@@ -42,6 +44,8 @@ class Part:
 
     game: Game
     coordinates: Coordinates
+
+    __repr__ = full_repr
 
     def __str__(self) -> str:
         return f"{self.game.name}({', '.join(map(show, self.coordinates))})"

@@ -2,7 +2,7 @@
 
 import inspect
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from grundy.errors import RulesError
@@ -14,9 +14,20 @@ def letters(count: int) -> tuple[str, ...]:
     return tuple(f"{string.ascii_lowercase[i % 26]}{i // 26 or ''}" for i in range(count))
 
 
+def _parameters(rules: Callable[..., Any]) -> Iterable[inspect.Parameter]:
+    """Those of the function under any wrappers, unless the wrapper does not take them."""
+    inner = inspect.signature(rules)
+    outer = inspect.signature(rules, follow_wrapped=not inspect.isfunction(rules))
+    try:
+        outer.bind(*(p for p in inner.parameters.values() if p.kind <= p.POSITIONAL_OR_KEYWORD))
+    except TypeError:
+        return outer.parameters.values()
+    return inner.parameters.values()
+
+
 class Signature:
     def __init__(self, rules: Callable[..., Any]) -> None:
-        parameters = inspect.signature(rules).parameters.values()
+        parameters = _parameters(rules)
         for p in parameters:
             if p.kind is p.VAR_KEYWORD or (p.kind is p.KEYWORD_ONLY and p.default is p.empty):
                 raise RulesError(f"The parameter {p} of the rules cannot be a coordinate.")

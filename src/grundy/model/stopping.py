@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from types import FrameType
@@ -48,9 +49,21 @@ class _Hush:
             self._hook(event)
 
 
+def _wake(*_: object) -> None:
+    """Running this is enough for a `Stop` to land."""
+
+
+def stop_in_system_calls() -> None:
+    """For a program that owns its signals: a limit then also ends a wait for input."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGURG, _wake)
+
+
 def stop(thread: int) -> None:
     import ctypes
 
     if not isinstance(sys.unraisablehook, _Hush):
         sys.unraisablehook = _Hush(sys.unraisablehook)
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(Stop))
+    if sys.platform != "win32" and signal.getsignal(signal.SIGURG) is _wake:
+        signal.pthread_kill(thread, signal.SIGURG)

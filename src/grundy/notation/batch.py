@@ -1,72 +1,175 @@
 """A file of positions, one a line, as people and spreadsheets save it."""
 
-import csv
+import itertools
 import re
+from collections.abc import Iterator
 
 from grundy.errors import InputError
+from grundy.model import tables
 from grundy.model.boards import BoardGame
 from grundy.model.coins import CoinGame
 from grundy.model.game import Game
 from grundy.model.grids import GridGame
 from grundy.model.options import Coordinates
 from grundy.model.position import Position
+from grundy.model.tables import Row, Table
+from grundy.notation import columns
 from grundy.notation.numbers import GROUPED
 from grundy.notation.positions import parse_position, takes_integers
-from grundy.words import show
+from grundy.words import cut, series, show
 
-MOST_BYTES = 200_000_000
 _MARKS = str.maketrans(",;\t", "   ")
-_NUMBER = re.compile(r"[-+(\[]*\d")
-_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A)")
-"""Not #DIV/0! or another error of a spreadsheet."""
-_REMARK = re.compile(r"(?<=\s)#\s.*")
 _PLAIN = re.compile(r"[0-9][0-9 \t]{0,4000}").fullmatch
+_SHORT = re.compile(r"(?:0|[1-9][0-9]{0,17})(?:[,;\t](?:0|[1-9][0-9]{0,17}))*+").fullmatch
 _BETWEEN, _THOUSANDS = ";\t", r"[1-9]\d{0,2}(?: \d{3})+"
 _SPACED = re.compile(
     rf"[{_BETWEEN}]{_THOUSANDS}(?![ \d])|^{_THOUSANDS}[{_BETWEEN}](?=\d)"
     r"|(?<!\d)[1-9]\d{0,2} 0\d\d(?!\d)"
 )
 """Such as 1 618 in a cell of its own, and 1 000 anywhere."""
-_MOST_HEADINGS, _LONGEST = 5, 10**7
-
+_FLOAT = re.compile(r"(?<![\w.])(\d++)(?:\.(\d++))?(?:[eE](\+?)(\d{1,4})\b)?")
+_MOST_TITLES, _LONGEST_NUMBER = 5, 10_000
 
 Entry = Coordinates | Position | InputError
 """Plain whole numbers are left as they are, and have yet to be checked."""
 
 
-def _cells(text: str) -> list[str]:
-    """Quotes keep a cell whole, and brackets a tuple."""
-    if '"' in text:
-        mark = next((mark for mark in "\t;," if mark in re.sub('"[^"]*"', "", text)), " ")
-        cells = next(csv.reader([text], delimiter=mark, skipinitialspace=True))
-    elif "(" in text or "[" in text:
-        cells = [text] if text[0] in "([" and text.count(text[0]) == 1 else text.split()
-    else:
-        cells = re.split(r"[\t;]" if re.search(r"[\t;]", text) else r"[,\s]", text)
-        cells = [word for cell in cells for word in cell.split()]
-    return [cell.strip() for cell in cells if cell.strip()]
+def _rounded(text: str) -> str | None:
+    """A number as a program prints a float, with fewer digits than it has."""
+    for found in _FLOAT.finditer(text) if re.search(r"\d[.eE]", text) else ():
+        _, fraction, plus, power = found.groups("")
+        printed = power and (plus or len(fraction) > 3) and len(fraction) < int(power)
+        if printed or ((fraction or plus) and float(found[0]) >= 2**53 and (plus or not power)):
+            return found[0]
+    return None
 
 
-class _Reader:
-    def __init__(self, game: Game, from_zero: bool) -> None:
-        self._game, self._from_zero = game, from_zero
-        self.plain = takes_integers(game) and not isinstance(game, CoinGame | GridGame)
-        signature = game.signature
-        self._any_number = signature.bare or bool(signature.starred)
+class Lines:
+    """The positions in a file, a piece at a time."""
 
-    def read(self, text: str) -> Coordinates | Position:
-        if isinstance(self._game, BoardGame):
-            words = _cells(text) if '"' in text else text.strip(",;\t").split()
-            return parse_position(self._game, words)
-        if self.plain and (spaced := _SPACED.search(re.sub(r"[^\S\t]", " ", text))):
+    def __init__(self, game: Game, text: Iterator[str], name: str, from_zero: bool) -> None:
+        self._game, self._name, self._from_zero = game, cut(name), from_zero
+        self._integers = takes_integers(game)
+        self._plain = self._integers and not isinstance(game, CoinGame | GridGame)
+        self._any_number = game.signature.bare or bool(game.signature.starred)
+        self.notes: list[str] = []
+        """On what was passed over, and might have been meant."""
+        self._columns: list[int] | None = None
+        self._width = self._start = 0
+        """Of the table whose columns those are: how many it has, and the line of its header."""
+        self._table = table = Table(text, ("#",) * self._plain, self._is_header, self._is_record)
+        titles = [] if table.header else self._titles()
+        rows = [row for row in table.first if row not in titles]
+        if titles and rows and self._may_be_header(titles[-1], rows[0]):
+            table.header = titles[-1]
+        table.pass_over(*titles)
+        for row in titles:
+            kind = "header" if row is table.header else "title"
+            self.notes.append(
+                f"Line {row.number}, {show(row.text, 60)}, was passed over as a {kind}."
+            )
+        if not (header := table.header):
+            self._drop_text(rows)
+        elif len(tables.names_of(header)) > 1:
+            try:
+                self._follow(header, [row for row in rows if row.number > header.number])
+            except InputError as cause:
+                raise tables.fault(self._name, header, str(cause)) from None
+
+    def _is_record(self, row: Row, _: object = None) -> bool:
+        try:
+            entry = self._read(row)
+            return isinstance(entry, Position) or bool(self._game(*entry))
+        except InputError:
+            return False
+
+    def _is_header(self, row: Row, below: list[Row]) -> bool:
+        if columns.names_coordinates(self._game, row, below):
+            return True
+        return columns.names_columns(row) and not self._is_record(row)
+
+    def _titles(self) -> list[Row]:
+        """With no header to go by, they are the first lines that do not look like positions."""
+
+        def is_title(row: Row) -> bool:
+            cells, rest = [*filter(None, row.cells)], self._table.first[_MOST_TITLES:]
+            if not cells or columns.is_numeric(cells[0]) or self._is_record(row):
+                return False
+            if row.mark != " " and any(map(columns.is_numeric, cells)):
+                last = (rest or self._table.first)[-1]
+                return last.mark != row.mark or columns.is_numeric(last.cells[0])
+            worded = re.search(r"[^\W\d]{3}(?!\w*\()|[^\x00-\x7f]", cells[0])
+            return bool(worded) or not re.search(r"\d", row.text)
+
+        return [*itertools.takewhile(is_title, self._table.first[:_MOST_TITLES])]
+
+    def _may_be_header(self, row: Row, below: Row) -> bool:
+        alike = row.mark == below.mark != " " and len(tables.names_of(row)) == len(below.cells)
+        return alike and not any(map(columns.is_numeric, row.cells))
+
+    def _follow(self, header: Row, rows: list[Row]) -> None:
+        names = tables.names_of(header)
+        chosen = columns.chosen(self._game, header, rows, self._plain)
+        # A last column of text may hold the mark between cells.
+        loose = len(names) - 1 in columns.of_text(rows).difference(chosen)
+        self._columns, self._width, self._start = chosen, 0 if loose else len(names), header.number
+        own = {name.casefold() for name in columns.own_names(self._game)}
+        if len(chosen) < len(names) and not own.issuperset(names[place] for place in chosen):
+            taken = series(repr(header.cells[place]) for place in chosen) if chosen else "none"
+            self.notes.append(
+                f"Of the columns in line {header.number}, {taken} gave the positions."
+            )
+
+    def _drop_text(self, rows: list[Row]) -> None:
+        """With no header, a column is text if every one of several rows is no position with it."""
+        if self._plain and len(rows) > 1 and len({(r.mark, len(r.cells)) for r in rows}) == 1:
+            text, width = columns.of_text(rows), len(rows[0].cells)
+            if (
+                rows[0].mark != " "
+                and 0 < len(text) < width
+                and not any(map(self._is_record, rows))
+            ):
+                self._columns, self._width = sorted({*range(width)} - text), width
+                places = series(place + 1 for place in sorted(text))
+                self.notes.append(f"Text was passed over in column {places}.")
+
+    def _read(self, row: Row) -> Coordinates | Position:
+        text, cells = row.text.strip(), [*filter(None, row.cells)]
+        if self._columns is not None and row.number > self._start:
+            if self._width and any(row.cells[self._width :]):
+                raise InputError(f"It has {len(row.cells)} cells, and its table {self._width}.")
+            cells = [row.cells[i] if i < len(row.cells) else "" for i in self._columns]
+            cells = [*itertools.dropwhile("".__eq__, reversed(cells))][::-1]
+            if "" in cells and not self._game.signature.bare:
+                raise InputError("A cell of the position is empty.")
+            row = row._replace(mark="\t")
+            text = "\t".join(cells := [*filter(None, cells)])
+        if self._integers:
+            self._require_exact(text, cells if row.mark in _BETWEEN else [])
+        if self._plain:
+            words = text.translate(_MARKS).split()
+            if "," in text and self._grouped(text, words):
+                cells = re.split(r"[\s;]+", text.strip(";"))
+            elif "".join(words).isdecimal() and max(map(len, words)) < _LONGEST_NUMBER:
+                return tuple(map(int, words))
+        elif isinstance(self._game, BoardGame) and '"' not in text:
+            cells = text.strip(",;\t").split()
+        if '"' not in row.text:
+            cells = [word for cell in cells for word in tables.row_of(0, cell, " ").cells]
+        return parse_position(self._game, cells, self._from_zero)
+
+    def _require_exact(self, text: str, cells: list[str]) -> None:
+        if spaced := _SPACED.search(re.sub(r"[^\S\t]", " ", text)):
             number = spaced[0].strip(_BETWEEN)
             raise InputError(f"{number} may be one number or several. Write it with no space.")
-        words = text.translate(_MARKS).split()
-        if "," in text and self._grouped(text, words):
-            return parse_position(self._game, re.split(r"[\s;]+", text.strip(";")), self._from_zero)
-        if self.plain and "".join(words).isdecimal() and len(text) < _LONGEST:
-            return tuple(map(int, words))
-        return parse_position(self._game, _cells(text), self._from_zero)
+        if number := _rounded(text) or "":
+            raise InputError(
+                f"{cut(number, 40)} may have been rounded, as a spreadsheet does. Write all its "
+                "digits, from a column that is formatted as text."
+            )
+        for cell in cells if len(cells) > 1 else ():
+            if re.fullmatch(r"\d+,\d+", cell) and not GROUPED.fullmatch(cell):
+                raise InputError(f"{cut(cell, 40)} may be a fraction or two numbers.")
 
     def _grouped(self, text: str, words: list[str]) -> bool:
         """Whether commas may set thousands apart. `parse_position` then knows what is ambiguous."""
@@ -74,51 +177,39 @@ class _Reader:
             return False
         return any("," in piece and GROUPED.fullmatch(piece) for piece in re.split(r"[\s;]+", text))
 
-    def names_columns(self, text: str) -> bool:
-        return [*map(str.lower, _cells(text))] == [*map(str.lower, self._game.signature.named)]
+    def _quick(self, line: str) -> Coordinates | None:
+        """Most lines are plain numbers, and need none of the care of `_read`."""
+        if self._columns is None:
+            if _PLAIN(line) and " 0" not in line and ("\t" not in line or " " not in line):
+                return tuple(map(int, line.split()))
+            if _SHORT(line) and not (
+                "," in line and (self._any_number or ";" in line or "\t" in line)
+            ):
+                return tuple(map(int, line.translate(_MARKS).split()))
+        elif (header := self._table.header) and header.mark != " ":
+            cells = line.split(header.mark)
+            if len(cells) == self._width and '"' not in line:
+                own = [cells[place] for place in self._columns]
+                if all(map(str.isdecimal, own)) and len(line) < _LONGEST_NUMBER:
+                    return tuple(map(int, own))
+        return None
 
-    def is_heading(self, text: str) -> bool:
-        """A title, or the names of the columns."""
-        if self.names_columns(text):
-            return True
-        if self.plain:
-            cells = _cells(text)
-            return not any(_NUMBER.match(cell) for cell in cells[:1]) and (
-                sum(bool(_NUMBER.match(cell)) for cell in cells) * 2 < len(cells)
-            )
+    def __iter__(self) -> Iterator[tuple[dict[int, Entry], int]]:
+        """Some entries by the numbers of their lines, and how many characters they took."""
+        for first, block in self._table.blocks():
+            entries: dict[int, Entry] = {}
+            for number, line in enumerate(block.split("\n"), first):
+                if self._plain and number > self._start and (quick := self._quick(line)):
+                    entries[number] = quick
+                elif row := self._table.row(number, line):
+                    entries[number] = self._entry(row)
+            yield entries, len(block)
+
+    def _entry(self, row: Row) -> Entry:
         try:
-            self.read(text)
-        except InputError:
-            return not _NUMBER.match(text)
-        return False
-
-
-def read_lines(game: Game, text: str, from_zero: bool) -> tuple[dict[int, Entry], list[str]]:
-    """By their numbers, and a note for each title at the top that might be a slip.
-
-    Blank lines and # comments are passed over too.
-    """
-    reader, headings, entries = _Reader(game, from_zero), 0, dict[int, Entry]()
-    notes = []
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if (
-            reader.plain
-            and _PLAIN(line)
-            and " 0" not in line
-            and ("\t" not in line or " " not in line)
-        ):
-            entries[number] = tuple(map(int, line.split()))
-            continue
-        line = line.strip().lstrip("\ufeff")
-        if not line.strip(',;\t "') or (reader.plain and _COMMENT.match(line)):
-            continue
-        if not entries and headings < _MOST_HEADINGS and reader.is_heading(line):
-            headings += 1
-            if not (reader.plain or reader.names_columns(line)):
-                notes.append(f"Line {number}, {show(line, 60)}, was passed over as a title.")
-            continue
-        try:
-            entries[number] = reader.read(_REMARK.sub("", line) if reader.plain else line)
+            return self._read(row)
         except InputError as error:
-            entries[number] = error
-    return entries, notes
+            if len(row.cells) > 1 and columns.names_coordinates(self._game, row, []):
+                cause = "a header below the top, which may reorder the columns. Split the file"
+                raise tables.fault(self._name, row, cause) from None
+            return error.with_traceback(None)

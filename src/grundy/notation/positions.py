@@ -1,5 +1,6 @@
 """POSITION on the command line, and sums of them."""
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -7,11 +8,12 @@ from typing import Any
 from grundy.errors import InputError
 from grundy.expr import tidy
 from grundy.model.boards import BoardGame
+from grundy.model.budget import check_limits
 from grundy.model.coins import CoinGame
 from grundy.model.game import Game
 from grundy.model.grids import GridGame
 from grundy.model.options import Coordinates
-from grundy.model.position import Position
+from grundy.model.position import Part, Position
 from grundy.notation.boards import names_a_file, parse_board, parse_coins
 from grundy.notation.names import GameFinder, names_a_game
 from grundy.notation.numbers import GROUPED, constant, integer
@@ -25,19 +27,18 @@ def parse_position(name: str | Game, words: list[str], from_zero: bool = False) 
     """A sum, from the words of `GAME POSITION [+ [GAME] POSITION]...`."""
     finder = GameFinder(from_zero)
     game = name if isinstance(name, Game) else finder.find(name)
-    total: Position | None = None
+    parts, start = list[Part](), 0
     while True:
-        ends = (i for i, word in enumerate(words) if word == "+" and _is_complete(game, words[:i]))
-        end = next(ends, len(words))
-        summand = _summand(game, words[:end])
-        total = summand if total is None else total + summand
+        pluses = (i for i in range(start, len(words)) if words[i] == "+")
+        end = next((i for i in pluses if _is_complete(game, words[start:i])), len(words))
+        parts += _summand(game, words[start:end]).parts
         if end == len(words):
             finder.require_use()
-            return total
-        if not (words := words[end + 1 :]):
+            return Position(tuple(parts))
+        if (start := end + 1) == len(words):
             raise InputError("A position must follow the last +.")
-        if _starts_with_game(game, words):
-            game, words = finder.find(words[0]), words[1:]
+        if _starts_with_game(game, words[start : start + 2]):
+            game, start = finder.find(words[start]), start + 1
 
 
 def _is_complete(game: Game, words: list[str]) -> bool:
@@ -59,6 +60,7 @@ def _starts_with_game(current: Game, words: list[str]) -> bool:
     return names_a_game(words[0]) and len(words) > 1
 
 
+@functools.lru_cache(64)
 def takes_integers(game: Game) -> bool:
     """Whether the game is annotated as one of integers, or reads as one."""
     if isinstance(game, BoardGame):
@@ -108,20 +110,23 @@ def _position(game: Game, coordinates: Coordinates) -> Position:
 
 def _readings(game: Game, words: list[str]) -> list[Coordinates]:
     """Every list of coordinates that the words could spell."""
-    readings: list[Coordinates] = [()]
+    readings: list[list[Any]] = [[]]
     if str not in map(game.signature.kind, range(len(game.signature.named) + 1)):
         words = list(_rejoined(game, words))
     for word in words:
-        readings = [
-            before + more
-            for before in readings
-            for more in (
-                [(word,)] if game.signature.kind(len(before)) is str else _spell(game, word)
-            )
-        ]
+        check_limits()
+        for before in [*readings]:
+            text = game.signature.kind(len(before)) is str
+            first, *others = [(word,)] if text else _spell(game, word)
+            readings += ([*before, *other] for other in others)
+            before += first
         if len(readings) > _MOST_READINGS:
             raise InputError(f"{cut(word)} is ambiguous. Write numbers with no commas in them.")
-    return readings
+    return [*map(tuple, readings)]
+
+
+def _depth(word: str) -> int:
+    return sum(map(word.count, "([")) - sum(map(word.count, ")]"))
 
 
 def _rejoined(game: Game, words: list[str]) -> Iterator[str]:
@@ -130,10 +135,12 @@ def _rejoined(game: Game, words: list[str]) -> Iterator[str]:
     for start in pending:
         word = words[start]
         if re.fullmatch(r"[(\[]+[-\d][^()\[\]]*", word):
+            joined, depth = [word], _depth(word)
             for index in pending:
-                word += " " + words[index]
-                if sum(map(word.count, "([")) == sum(map(word.count, ")]")):
+                joined.append(words[index])
+                if not (depth := depth + _depth(words[index])):
                     break
+            word = " ".join(joined)
         if re.fullmatch(r"-?\d[\w*+-]*[,;]", word):
             yield word[:-1]
         elif not (0 < start < len(words) - 1 and _BETWEEN.fullmatch(word) and takes_integers(game)):

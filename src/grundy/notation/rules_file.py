@@ -1,11 +1,8 @@
 """Loading a user's rules file, and finding the game in it."""
 
-import codecs
 import inspect
-import io
-import linecache
+import os
 import sys
-import tokenize
 from collections.abc import Callable
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -15,40 +12,19 @@ from grundy.errors import InputError, RulesError
 from grundy.expr import tidy
 from grundy.model import files, inspection
 from grundy.model.game import Game, game
+from grundy.notation.modules import Home
 from grundy.notation.numbers import constant
-from grundy.words import byte_size, series, suggestion
+from grundy.words import series, suggestion
 
 MAX_BYTES = 10_000_000
-_MARKED = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_bytes(path: Path) -> bytes:
     files.require_allowed(path)
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except FileNotFoundError:
+    if not os.path.lexists(path):
         nearby = (str(other) for other in path.parent.glob("*.py"))
-        raise InputError(f"There is no file {path}.{suggestion(str(path), nearby)}") from None
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{path} is larger than {byte_size(MAX_BYTES)}, the most for rules.")
-    return content
-
-
-def _decoded(content: bytes) -> str:
-    try:
-        marked = next((name for mark, name in _MARKED if content.startswith(mark)), None)
-        text = content.decode(marked or tokenize.detect_encoding(io.BytesIO(content).readline)[0])
-    except (SyntaxError, UnicodeError):
-        text = content.decode("cp1252", "replace")  # What older Windows editors save.
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        raise InputError(f"There is no file {path}.{suggestion(str(path), nearby)}")
+    return files.read_bytes(str(path), MAX_BYTES, "rules")
 
 
 def _failure(filename: str, error: BaseException) -> RulesError:
@@ -77,23 +53,11 @@ def load_module(path: Path) -> ModuleType:
 
 def module_of(filename: str, content: bytes, home: Path) -> ModuleType:
     """Run a rules file as Python would import it. It may import the modules in `home`."""
-    text = _decoded(content)
-    # Text pasted from a web page is often indented with no-break spaces.
-    lines = [
-        line[: len(line) - len(line.lstrip("\xa0 \t"))].replace("\xa0", " ")
-        + line.lstrip("\xa0 \t")
-        for line in io.StringIO(text)
-    ]
-    linecache.cache[filename] = (len(text), None, lines, filename)
     module = ModuleType(f"grundy_rules_{len(sys.modules)}")
     module.__file__ = filename
     sys.modules[module.__name__] = module  # Dataclasses look their module up.
-    if (folder := str(home)) not in sys.path:
-        sys.path.append(folder)
-    source = "".join(lines)
-    _guarded(
-        filename, lambda: exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
-    )
+    with Home(home, Path(filename).stem) as beside:
+        _guarded(filename, lambda: beside.run(module, filename, content))
     return module
 
 

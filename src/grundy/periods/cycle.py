@@ -12,6 +12,8 @@ from grundy.engines.heaps.column import histogram
 from grundy.engines.native import Array
 from grundy.words import figure
 
+EVIDENCE = 16
+"""A `checked` pattern is right on this many times the positions that it was fitted on."""
 _PIECE = 1 << 18
 _PROBES = 5
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import math
 import time
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
-from grundy.engines.box import FIRST, Box, Census, State, survey
+from grundy.engines.box import FIRST, Box, Census, State, of_outcomes, survey
 from grundy.engines.coins.reach import Coded
 from grundy.engines.heaps.column import histogram, pieces
 from grundy.engines.heaps.sequence import NimSequence
@@ -134,7 +133,7 @@ class HeapSolver:
             lost = int(
                 (law.table[min(start, len(law.table)) : min(stop, len(law.table))] == 0).sum()
             )
-            return Census(+Counter({0: lost, 1: stop - start - lost}), has_values=False)
+            return of_outcomes(lost, stop - start)
         if not keep and not law:
             return Census(histogram(self.window(start, stop)))
         kind, census = np.min_scalar_type(self.top(stop) + FIRST), Census()

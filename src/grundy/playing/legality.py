@@ -24,14 +24,13 @@ def _by_prover(game: Game, at: Coordinates, wanted: Option | None, budget: Budge
     """One move that is as wanted, or none. Rules beyond it raise `UnsettledError`."""
     from grundy.laws.arena import Arena
     from grundy.laws.moves import options_like
-    from grundy.laws.subject import subject_of
     from grundy.logic.prover import Prover
     from grundy.logic.term import BeyondError
     from grundy.rules import NotPlainError
 
     try:
         if all(type(x) is int for x in at):
-            arena = Arena(subject_of(game, len(at), 1, False))
+            arena = Arena.of(game, len(at), 1, False, budget)
             found = options_like(arena, Prover(budget, bool(game.signed)), at, wanted)
             return [*itertools.islice(found, 1)]
     except (BeyondError, NotPlainError):

@@ -8,7 +8,7 @@ import math
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from grundy.engines.first_win import SplitError
 from grundy.errors import GrundyError, MemoryLimitError, PatternError
@@ -28,9 +28,15 @@ from grundy.results.solution import Brief, Solution
 Start = Coordinates | Position
 """Coordinates are whole numbers from 0 on. For a game of one coordinate, they are a sum."""
 Result = Brief | Solution | GrundyError
-_MOST_AXES = 64
+_MOST_AXES, _MOST_ROUTES, _MOST_BRIEFS = 64, 32, 4096
 _MISFITS = BeyondError, MemoryLimitError, SplitError
 """By these a shared route shows that a start needs its own."""
+
+
+class _Shared(NamedTuple):
+    extremes: list[Start]
+    route: Route | None
+    quickly: Callable[[Any], Brief | None] | None
 
 
 class Batch:
@@ -49,6 +55,8 @@ class Batch:
         self._brief = not (request.moves or request.explain or request.count_moves)
         self._valued = self._play is Play.VALUES and not request.outcome_only
         self.methods: dict[str, None] = {}
+        self._routes: dict[Hashable, _Shared] = {}
+        self._done = 0
 
     def _position(self, start: Start) -> Position:
         return start if isinstance(start, Position) else self._game(*start)
@@ -66,7 +74,10 @@ class Batch:
         return 1 if values and game.signature.bare else len(start)
 
     def solve(self, starts: Mapping[int, Start], results: dict[int, Result]) -> None:
-        """`results` is filled under the same keys, so that it outlasts a limit."""
+        """`results` is filled under the same keys, so that it outlasts a limit.
+
+        A long batch comes in several calls, which share their routes where they can.
+        """
         groups: dict[Hashable, dict[int, Start]] = defaultdict(dict)
         for key, start in starts.items():
             try:
@@ -74,24 +85,48 @@ class Batch:
             except GrundyError as error:
                 results[key] = error
         for kind, group in groups.items():
-            self._solve_alike(group, isinstance(kind, int), results, len(starts))
+            self._solve_alike(group, kind, results)
+        self._done += len(starts)
+
+    def _route(self, starts: list[Start], kind: Hashable) -> _Shared:
+        """The largest start chooses the route for all, unless an earlier one will serve."""
+        plain, old = isinstance(kind, int), self._routes.get(kind)
+        extremes = self._extremes(starts, plain)
+        if old and not (self._game.loopy or (self._game.symmetric and not self._game.classic)):
+            if self._serves(old.extremes, extremes, plain):
+                return old
+            extremes = self._extremes([*extremes, *old.extremes], plain)
+        positions = [*map(self._position, extremes)]
+        company = [(p.game, c) for own in positions for p in own.parts for c in p.components()]
+        route = quickly = None
+        with contextlib.suppress(GrundyError):  # Each line is then left to give its own.
+            all_of = map(self._position, starts)
+            route = self._settler.route(max(positions, key=_size), company, all_of)
+            quickly = self._quick(route, positions[0]) if plain and self._brief else None
+        if len(self._routes) >= _MOST_ROUTES:
+            self._routes.clear()
+        self._routes[kind] = shared = _Shared(extremes, route, quickly)
+        return shared
+
+    def _serves(self, old: list[Any], new: list[Any], plain: bool) -> bool:
+        """Whether a route for the old extremes suits the new, if its tables grow a little."""
+        if not plain:
+            return _size(new[0]) <= _size(old[0])
+        if self._game.signature.bare:
+            return bool(max(new[0]) <= max(old[0]) * 5 // 4)
+        # A coordinate that never varied may have been written into the route as a parameter.
+        axes = zip(zip(*old, strict=True), zip(*new, strict=True), strict=True)
+        return all(max(b) <= max(a) * 5 // 4 and (len({*a}) > 1 or {*b} == {*a}) for a, b in axes)
 
     def _solve_alike(
-        self, group: dict[int, Start], plain: bool, results: dict[int, Result], total: int
+        self, group: dict[int, Start], kind: Hashable, results: dict[int, Result]
     ) -> None:
-        """The largest chooses the route for all."""
-        extremes = [*map(self._position, self._extremes([*group.values()], plain))]
-        company = [(p.game, c) for own in extremes for p in own.parts for c in p.components()]
-        route, quickly = None, None
-        with contextlib.suppress(GrundyError):  # Each line is then left to give its own.
-            all_of = map(self._position, group.values())
-            route = self._settler.route(max(extremes, key=_size), company, all_of)
-            quickly = self._quick(route, extremes[0]) if plain and self._brief else None
+        _, route, quickly = self._route([*group.values()], kind)
         too_far: tuple[int, PatternError] | None = None
         """The least size that has failed for want of a law, which takes seconds to find out."""
         for key, start in group.items():
             if self._budget.due:
-                self._budget.report("Solving", len(results), total)
+                self._budget.report("Solving", self._done + len(results))
             if too_far and _size(self._position(start)) >= too_far[0]:
                 results[key] = too_far[1]
                 continue
@@ -134,7 +169,7 @@ class Batch:
         if label is None or (len(sample.parts) > 1 and not values):
             return None
 
-        @functools.cache
+        @functools.lru_cache(_MOST_BRIEFS)
         def brief(own: int) -> Brief:
             known = self._valued and (values or not own)
             return Brief(outcome_of(own), own if known else None, route.status)

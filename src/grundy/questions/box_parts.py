@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -53,7 +53,37 @@ def in_parts(surveyor: Surveyor, box: Box, keep: bool, need: Need) -> Census | N
         return None
     if terms.empty or (terms := terms.fixing(fixed)).empty:
         return Census(marks=np.zeros(box.sizes, np.uint8) if keep else None)
-    return _Sum(surveyor, box, terms, summands).census(keep, need)
+
+    def verified(way: Callable[[_Sum], Census | None]) -> Census | None:
+        def method(box: Box, terms: BoxTerms) -> Census | None:
+            return way(_Sum(surveyor, box, terms.fixing(fixed), summands))
+
+        return surveyor.large.verified(box, method)
+
+    volume = math.prod(span.stop - span.start for span in terms.ranges)
+    if not keep and (census := verified(lambda own: own.convolved(need))):
+        return census
+    if (
+        not keep
+        and volume > _QUICKLY_VISITED
+        and (census := _by_laws(surveyor, box, terms, summands, fixed))
+    ):
+        return census
+    if volume > _MOST_VISITED or not terms.computable:
+        return None
+    return verified(lambda own: own.visited(keep, need))
+
+
+def _by_laws(
+    surveyor: Surveyor, box: Box, terms: BoxTerms, summands: list[_Summand], fixed: dict[int, int]
+) -> Census | None:
+    labels = []
+    for own in summands:
+        axes = [terms.axes[axis] for axis in own.axes]
+        if (label := surveyor.large.label(own.box(terms.ranges), axes, len(summands) > 1)) is None:
+            return None
+        labels.append(label)
+    return surveyor.large.of_sum(box, labels, fixed)
 
 
 def _by_choices(surveyor: Surveyor, box: Box, axis: int, keep: bool, need: Need) -> Census:
@@ -77,14 +107,7 @@ class _Sum:
         self._surveyor, self._box, self._terms, self._summands = surveyor, box, terms, summands
         self._part = functools.cache(surveyor.census)
 
-    def census(self, keep: bool, need: Need) -> Census | None:
-        volume = math.prod(span.stop - span.start for span in self._terms.ranges)
-        if not keep and (census := self._convolved(need)):
-            return census
-        if not keep and volume > _QUICKLY_VISITED and (census := self._by_laws()):
-            return census
-        if volume > _MOST_VISITED or not self._terms.computable:
-            return None
+    def visited(self, keep: bool, need: Need) -> Census:
         alone = len(self._summands) == 1
         boxes = [own.box(self._terms.ranges) for own in self._summands]
         tables = [self._part(own, True, need if alone else Need.VALUES) for own in boxes]
@@ -96,7 +119,7 @@ class _Sum:
         census.has_values = all(table.has_values for table in tables)
         return census
 
-    def _convolved(self, need: Need) -> Census | None:
+    def convolved(self, need: Need) -> Census | None:
         if (apart := separate(self._terms, [own.axes for own in self._summands])) is None:
             return None
         shares = [
@@ -131,13 +154,3 @@ class _Sum:
             pieces = streams.summed(terms.ranges, [(marks, tuple(range(marks.ndim)))])
             return streams.tallies_of(pieces, terms, self._surveyor.budget)
         return self._surveyor.large.tallies(box, terms)
-
-    def _by_laws(self) -> Census | None:
-        terms, large, alone = self._terms, self._surveyor.large, len(self._summands) == 1
-        labels = []
-        for own in self._summands:
-            axes = [terms.axes[axis] for axis in own.axes]
-            if (label := large.label(own.box(terms.ranges), axes, not alone)) is None:
-                return None
-            labels.append(label)
-        return large.of_sum(terms, labels)

@@ -39,6 +39,14 @@ def make_box(
     signature = game.signature
     if piles is not None:
         spans = _for_piles(game, spans, piles)
+    named = signature.named[len(signature.named) - len(signature.defaults) :]
+    for name, default in zip(named, signature.defaults, strict=True):
+        if not hasattr(default, "__index__"):
+            raise InputError(
+                f"{name} is a coordinate of {game!r}, and its default {show(default, 40)} is no "
+                f"whole number, so only solve and play take this game. If no move changes {name}, "
+                f"put `*,` before it among the parameters, and leave it out of each move."
+            )
     if 0 < (missing := len(signature.named) - len(spans)) <= len(signature.defaults) and spans:
         spans = [*spans, *signature.defaults[-missing:]]
     summed = signature.bare and len(spans) > 1

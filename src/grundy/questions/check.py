@@ -3,19 +3,18 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 from grundy.certificates import checker, document
 from grundy.certificates.document import AnyCertificate, Certificate, RejectedError
 from grundy.certificates.quotient import QuotientCertificate, QuotientProof
 from grundy.errors import InputError
+from grundy.model import files
 from grundy.model.budget import Budget, Progress
 from grundy.model.code import Code
 from grundy.questions import verdicts
 from grundy.results.verdict import Verdict
 from grundy.rules import snapshot
-from grundy.words import byte_size, cut, figure, plural, show
+from grundy.words import cut, figure, plural, show
 
 MAX_BYTES = 200_000_000
 
@@ -68,25 +67,7 @@ def _of_quotient(proof: QuotientProof, steps: list[tuple[str, str]]) -> Verdict:
 def _content(certificate: str | os.PathLike[str]) -> bytes:
     if not isinstance(certificate, str | os.PathLike) or str(certificate).lstrip().startswith("{"):
         raise InputError(f"check takes the path of a certificate, not {show(certificate, 40)}.")
-    try:
-        with Path(certificate).open("rb") as file:
-            if os.fstat(file.fileno()).st_size <= MAX_BYTES >= len(content := _limited(file)):
-                return content
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"Cannot read {cut(str(certificate))}: {getattr(error, 'strerror', error)}."
-        ) from None
-    raise InputError(
-        f"A certificate has at most {byte_size(MAX_BYTES)}, and {certificate} has more."
-    )
-
-
-def _limited(file: Any) -> bytes:
-    """Enough to tell whether a pipe holds too much."""
-    content = bytearray()
-    while len(content) <= MAX_BYTES and (piece := file.read(1 << 20)):
-        content += piece
-    return bytes(content)
+    return files.read_bytes(os.fspath(certificate), MAX_BYTES, "a certificate")
 
 
 def _printable(line: str) -> str:

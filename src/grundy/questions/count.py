@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from grundy.engines.box import Box, points
+from grundy.engines.box import Box, Census, of_outcomes, points
 from grundy.engines.checkpoint import Place
 from grundy.engines.definition import BYTES_A_POSITION, LoopError
 from grundy.engines.judge import Judge
-from grundy.errors import InputError, MemoryLimitError
+from grundy.errors import InputError
 from grundy.model.budget import Budget, Progress
 from grundy.model.convention import Play, play_of
 from grundy.model.game import Game
@@ -20,13 +20,15 @@ from grundy.model.tokens import TokenGame
 from grundy.nimbers import walsh
 from grundy.questions import explain_count
 from grundy.questions.boxes import MAX_RANGES, MAX_SEARCHED_COPIES, make_box
+from grundy.questions.corner import require_sound
 from grundy.questions.heaps import Heaps
+from grundy.questions.promises import require_symmetry_in
 from grundy.questions.surveyor import Need, Surveyor, span_of
 from grundy.results.count import Count
 from grundy.words import roughly, show
 
 MAX_DIGITS = 100_000
-_MOST_TABLED_COPIES, _MOST_SUMS = 4, 10**6
+_MOST_TABLED_COPIES, _MOST_SUMS, _FEW_COPIES = 4, 10**6, 3
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ def count(
         raise InputError(f"With copies, {game!r} takes one range.")
     play = play_of([game], misere)
     with Heaps(play, checkpoint) as heaps, Budget(time_limit, memory_limit, progress) as budget:
+        require_symmetry_in(box, budget)
         surveyor = Surveyor(play, budget, heaps, trust_pattern)
         if everywhere or (game.loopy and copies and copies > 1):
             tally = _with_draws(surveyor, box, everywhere, copies or 1, mod)
@@ -92,6 +95,9 @@ def count(
             by_monoid = _copies_by_monoid(surveyor, box, copies, mod)
             tally = by_monoid or _copies_by_search(surveyor, box, copies)
         heaps.require_use()
+    if not everywhere and (mod is None or (copies or 1) == 1):
+        won = tally.total - tally.lost - tally.drawn
+        require_sound(box, Counter(dict(enumerate((tally.lost, won, tally.drawn)))), copies or 1)
 
     def reduced(number: int) -> int:
         return number if mod is None else number % mod
@@ -106,7 +112,7 @@ def count(
         mod,
         play is Play.MISERE,
         surveyor.method(),
-        notes=(*surveyor.notes(), *heaps.warnings()),
+        notes=(*surveyor.notes(), *budget.notes, *heaps.warnings()),
         status="checked" if surveyor.checked else None,
         D=reduced(tally.drawn),
     )
@@ -118,6 +124,7 @@ def count(
 
 def _starts(surveyor: Surveyor, box: Box, outcome_only: bool = False) -> _Tally:
     census = surveyor.census(box, need=Need.OUTCOMES if outcome_only else Need.EITHER)
+    require_sound(box, census.histogram)
     counts, valued = +census.histogram, surveyor.play is Play.VALUES and census.has_values
     total, drawn = counts.total(), 0
     if census.infinite:
@@ -167,22 +174,30 @@ def _refuse_early(box: Box, copies: int, mod: int | None) -> None:
 def _copies_by_values(surveyor: Surveyor, box: Box, copies: int, mod: int | None) -> _Tally:
     _refuse_early(box, copies, mod)
     census = surveyor.census(box, need=Need.VALUES)
-    histogram, positions = +census.histogram, census.histogram.total()
     if mod is None:
-        _require_printable(positions, copies)
-    total = pow(positions, copies, mod)
-    if census.has_values and copies == 2:  # Two values cancel exactly when they are equal.
-        surveyor.steps.insert(0, "pairs of equal values")
-        return _Tally(builtins.sum(n * n for n in histogram.values()), total, histogram)
-    if census.has_values:
-        spectrum = walsh.spectrum(span_of([histogram], surveyor.budget), histogram)
-    elif (spectrum := surveyor.large.spectrum(box) or {}) == {}:
-        raise MemoryLimitError(
-            f"The {roughly(box.volume)} positions have too many values to count their sums."
-        )
-    surveyor.steps.insert(0, "Walsh-Hadamard transform")
-    lost = walsh.zero_sums(spectrum, copies, mod)
-    return _Tally(lost, total, histogram if census.has_values else None, 0, spectrum)
+        _require_printable(census.histogram.total(), copies)
+    paired = census.has_values and copies == 2  # Two values cancel exactly when they are equal.
+
+    def tuples(box: Box, own: Census, copies: int, mod: int | None) -> _Tally:
+        histogram = +own.histogram
+        total = pow(histogram.total(), copies, mod)
+        if paired:
+            return _Tally(builtins.sum(n * n for n in histogram.values()), total, histogram)
+        if census.has_values:
+            spectrum = walsh.spectrum(span_of([histogram], surveyor.budget), histogram)
+        else:
+            spectrum = surveyor.large.spectrum(box)
+        lost = walsh.zero_sums(spectrum, copies, mod)
+        return _Tally(lost, total, histogram if census.has_values else None, 0, spectrum)
+
+    def few(corner: Box) -> Census:
+        tally = tuples(corner, surveyor.census(corner), min(copies, _FEW_COPIES), None)
+        return of_outcomes(tally.lost, tally.total)
+
+    found = tuples(box, census, copies, mod)
+    surveyor.steps.insert(0, "pairs of equal values" if paired else "Walsh-Hadamard transform")
+    surveyor.compare(box, few, min(copies, _FEW_COPIES))
+    return found
 
 
 def _copies_by_monoid(surveyor: Surveyor, box: Box, copies: int, mod: int | None) -> _Tally | None:
@@ -190,7 +205,7 @@ def _copies_by_monoid(surveyor: Surveyor, box: Box, copies: int, mod: int | None
         return None
     from grundy.questions import misere_boxes
 
-    def normal(own: Surveyor) -> tuple[int, int]:
+    def normal(box: Box, copies: int, mod: int | None, own: Surveyor) -> tuple[int, int]:
         return (tally := _copies_by_values(own, box, copies, mod)).lost, tally.total
 
     def search(judge: Judge) -> tuple[int, int]:

@@ -7,7 +7,6 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from grundy.model import faults
 from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.game import Game
@@ -26,8 +25,8 @@ def disguise_of(
     game: Game, play: Play, around: Coordinates, varying: Sequence[int], budget: Budget
 ) -> Disguise | None:
     """Without nim-values, only parameters can be taken out."""
-    faults.require_repeatable(game)
-    found = disguise(game, around, varying)
+    game.examine()
+    found = disguise(game, around, varying, budget)
     if found is None or (play is not Play.VALUES and len(found.parts) > 1):
         return None
     if found.coupled:

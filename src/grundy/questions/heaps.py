@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from grundy.engines.box import Box
-from grundy.engines.checkpoint import Place
+from grundy.engines.checkpoint import Place, path_of
 from grundy.engines.judge import Judge, Specialist
 from grundy.errors import GrundyError, InputError, TimeLimitError
 from grundy.model.boards import Rectangles
@@ -24,6 +24,7 @@ from grundy.model.game import Game
 from grundy.model.grids import GridGame
 from grundy.model.options import Coordinates
 from grundy.model.position import Part
+from grundy.model.storage import locked
 from grundy.model.turning import Spanned
 
 if TYPE_CHECKING:
@@ -83,14 +84,13 @@ def _proved(game: Game, guess: Reading, misere: bool, budget: Budget) -> Recogni
 def _recognised(game: Game, guess: Reading, misere: bool, budget: Budget) -> Recognised | None:
     from grundy.laws.arena import Arena
     from grundy.laws.recognition import recognise
-    from grundy.laws.subject import subject_of
     from grundy.logic.prover import Prover
     from grundy.logic.term import BeyondError
     from grundy.rules import NotPlainError
 
     failures = (BeyondError, NotPlainError, RecursionError, TimeLimitError)
     with contextlib.suppress(*failures), budget.portion(_PROOF_SECONDS) as part:
-        arena = Arena(subject_of(game, 1, 1, misere))
+        arena = Arena.of(game, 1, 1, misere, part)
         if found := recognise(arena, Prover(part, False, _PROOF_SECONDS / 3), guess):
             return Recognised(found[0], arena, found[1])
     budget.check()
@@ -148,13 +148,18 @@ class Heaps:
         self._play, self._path = play, checkpoint
         self._saved: NimSequence | OwnSolver | None = None
         self._own: dict[Game, OwnSolver] = {}
+        self._sequences: dict[Code, NimSequence] = {}
+        self._lock = contextlib.ExitStack()
 
     def __enter__(self) -> Heaps:
+        if self._path is not None:
+            self._lock.enter_context(locked(path_of(self._path), "run"))
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: object) -> None:
-        if self._saved:
-            self._saved.save()
+        with self._lock:
+            if self._saved:
+                self._saved.save()
         for failure in self.warnings() if error else ():
             assert error
             error.add_note(failure)
@@ -222,8 +227,10 @@ class Heaps:
         misere = self._play is Play.MISERE
         if self._path is None:
             return NimSequence(code, budget, misere)
-        self._keep(kept := NimSequence(code, budget, misere, Checkpoint(self._path, code, misere)))
-        return kept
+        if code not in self._sequences:
+            kept = NimSequence(code, budget, misere, Checkpoint(self._path, code, misere))
+            self._keep(self._sequences.setdefault(code, kept))
+        return self._sequences[code]
 
     def judge(self, box: Box, budget: Budget, keep: bool) -> Judge:
         """For a box. A closed form is as good as a period, except at counting a long range."""

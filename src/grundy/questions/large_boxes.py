@@ -5,11 +5,14 @@ from __future__ import annotations
 import contextlib
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from grundy.engines.box import Box, Census, survey
+from grundy.engines.box import Box, Census, of_outcomes, survey
 from grundy.engines.judge import Judge
-from grundy.logic.formulas import eq
+from grundy.engines.native import Array
+from grundy.errors import MemoryLimitError
+from grundy.logic.formulas import conjunction, eq
 from grundy.logic.prover import Prover, UndecidedError
 from grundy.logic.term import BeyondError, Term
 from grundy.model.convention import Play
@@ -19,7 +22,7 @@ from grundy.periods.solver import HeapSolver
 from grundy.questions.finder import LawFinder
 from grundy.questions.known import Known
 from grundy.questions.structure import Structure
-from grundy.questions.surveyor import Need, Surveyor
+from grundy.questions.surveyor import Found, Need, Surveyor
 from grundy.shortcuts import lawful, streams
 from grundy.shortcuts.blocks import Blocks
 from grundy.shortcuts.convolution import Tallies
@@ -27,6 +30,7 @@ from grundy.shortcuts.paths import tally
 from grundy.shortcuts.sweeps import RayBits, Sweep
 from grundy.shortcuts.takes import Theorem
 from grundy.shortcuts.terms import BoxTerms
+from grundy.words import roughly
 
 BEYOND = (BeyondError, UndecidedError, RecursionError)
 WORTH_A_LAW = 10.0
@@ -37,6 +41,11 @@ _MOST_VALUES = 1_000_000
 _ONE_BY_ONE, _FEW = 20_000_000, 20_000
 _AUTOMATON_SECONDS = 30.0
 PATHS = "paths through an automaton"
+
+
+def _too_many(box: Box) -> MemoryLimitError:
+    positions = roughly(box.volume)
+    return MemoryLimitError(f"The {positions} positions have too many values to count their sums.")
 
 
 class LargeBoxes:
@@ -85,12 +94,26 @@ class LargeBoxes:
             if not (chosen and terms):
                 return surveyor.plainly(box, keep)
             surveyor.steps.append(chosen.method)
-            census = None
-            if isinstance(chosen, RayBits) and not keep:
-                census = self._from_lost(box, terms, chosen.lost(terms.ranges))
-            census = census or chosen.census(box, keep)
-            census.has_values = chosen is sweep
-            return census
+
+            def swept(box: Box, terms: BoxTerms) -> Census:
+                census = None
+                if isinstance(chosen, RayBits) and not keep:
+                    census = self._from_lost(box, terms, chosen.lost(terms.ranges))
+                census = census or chosen.census(box, keep)
+                census.has_values = chosen is sweep
+                return census
+
+            return self.verified(box, swept)
+
+    def verified(self, box: Box, method: Callable[[Box, BoxTerms], Found]) -> Found:
+        """As the surveyor's, for a box whose conditions have terms."""
+
+        def with_terms(box: Box) -> Found:
+            terms = BoxTerms.of(box)
+            assert terms
+            return method(box, terms)
+
+        return self._surveyor.verified(box, with_terms)
 
     def _sweep(self, game: Game, corner: tuple[int, ...], play: Play, rival: float) -> Sweep | None:
         sweep = self._structure.sweep(game, len(corner), play)
@@ -103,8 +126,7 @@ class LargeBoxes:
         except BEYOND:
             return None
         census = streams.census_of(lost, box, terms, None, self._budget)
-        census.histogram[1], census.has_values = total - census.histogram[0], False
-        return census
+        return of_outcomes(census.histogram[0], total, census.sum)
 
     def _recurrence(self, box: Box) -> Theorem | None:
         if self._play is not Play.VALUES or len(box.ranges) > 1:
@@ -117,19 +139,33 @@ class LargeBoxes:
     ) -> Census | None:
         if (recurrence := self._recurrence(box)) is None:
             return None
+        budget, verified = self._budget, self._surveyor.verified
+
+        def one_by_one(box: Box) -> Census:
+            return survey(box, lambda state: recurrence.value(state[0][0]), budget, keep)
+
+        def in_blocks(_: Box, terms: BoxTerms) -> Census:
+            assert isinstance(recurrence, Blocks)
+            span = terms.ranges[0]
+            lost = recurrence.lost_below(span.stop) - recurrence.lost_below(span.start)
+            return of_outcomes(lost, span.stop - span.start)
+
+        def from_lost(box: Box, terms: BoxTerms) -> Census | None:
+            assert not isinstance(recurrence, Blocks)
+            if not recurrence.few_lost((span := terms.ranges[0])[-1], _ONE_BY_ONE):
+                return None
+            heaps = (heap for heap in recurrence.lost(span[-1]) if heap in span)
+            return self._from_lost(box, terms, streams.lost_pieces(heaps))
+
         census = None
         if box.volume <= _FEW or (keep and box.volume <= _ONE_BY_ONE):
-            census = survey(box, lambda state: recurrence.value(state[0][0]), self._budget, keep)
+            census = verified(box, one_by_one)
+        elif keep or values or not terms or terms.empty:
+            pass
         elif isinstance(recurrence, Blocks):
-            if terms and (span := terms.ranges[0]) and terms.plain and not (keep or values):
-                lost = recurrence.lost_below(span.stop) - recurrence.lost_below(span.start)
-                counts = Counter({0: lost, 1: span.stop - span.start - lost})
-                census = Census(+counts, has_values=False)
-        elif terms and terms.computable and not (keep or values):
-            span = terms.ranges[0]
-            if recurrence.few_lost(span[-1], _ONE_BY_ONE):
-                heaps = (heap for heap in recurrence.lost(span[-1]) if heap in span)
-                census = self._from_lost(box, terms, streams.lost_pieces(heaps))
+            census = self.verified(box, in_blocks) if terms.plain else None
+        elif terms.computable:
+            census = self.verified(box, from_lost)
         self._surveyor.steps += [recurrence.method] * bool(census)
         return census
 
@@ -142,28 +178,42 @@ class LargeBoxes:
             return self._surveyor.plainly(box, keep, judge)
         if box.volume > 5 * _ONE_BY_ONE and not keep and (label := self.period(box, terms.axes[0])):
             with self._surveyor.attempt(*BEYOND):
-                return self.by_term(terms, label, self._play is Play.VALUES)
-        self._budget.reserve_table(box.volume // 1000, 1)
+                return self.by_term(box, label, self._play is Play.VALUES)
         self._surveyor.steps.append(judge)
-        span = terms.ranges[0]
-        top = solver.top(span.stop) if keep else None
-        pieces = streams.heap_pieces(span, solver.window)
-        return streams.census_of(pieces, box, terms, top, self._budget)
+        return self._streamed(box, terms, solver.window, solver.top if keep else None)
+
+    def _streamed(
+        self,
+        box: Box,
+        terms: BoxTerms,
+        window: Callable[[int, int], Array],
+        top: Callable[[int], int] | None,
+    ) -> Census:
+        """Of one heap, whose labels come by the window. With their `top`, they are kept."""
+
+        def streamed(box: Box, terms: BoxTerms) -> Census:
+            pieces = streams.heap_pieces(span := terms.ranges[0], window)
+            return streams.census_of(pieces, box, terms, top and top(span.stop), self._budget)
+
+        self._budget.reserve_table(max(terms.ranges[0].stop - terms.ranges[0].start, 0) // 1000, 1)
+        return self.verified(box, streamed)
 
     def by_cycle(self, box: Box, labels: Repeating, keep: bool, values: bool) -> Census | None:
-        """For one heap whose labels repeat with no saltus. None if the filters are not plain."""
+        """For one heap whose labels repeat with no saltus. None if the filters are not plain.
+
+        With `values`, the labels are elements of a monoid, which the caller has to check.
+        """
         if not ((terms := BoxTerms.of(box)) and terms.computable):
             return None
         span = terms.ranges[0]
         if terms.empty and not keep:
             return Census()
-        if span.stop - span.start > max(5 * _ONE_BY_ONE, len(labels.table)) and not keep:
-            with self._surveyor.attempt(*BEYOND):
-                return self.by_term(terms, lawful.term_of(labels, terms.axes[0]), values)
-        self._budget.reserve_table((span.stop - span.start) // 1000, 1)
-        top = int(labels.table.max()) if keep else None
-        pieces = streams.heap_pieces(span, labels.window)
-        return streams.census_of(pieces, box, terms, top, self._budget)
+        with self._surveyor.unverified() if values else contextlib.nullcontext():
+            if span.stop - span.start > max(5 * _ONE_BY_ONE, len(labels.table)) and not keep:
+                with self._surveyor.attempt(*BEYOND):
+                    return self.by_term(box, lawful.term_of(labels, terms.axes[0]), values)
+            top = (lambda _: int(labels.table.max())) if keep else None
+            return self._streamed(box, terms, labels.window, top)
 
     def period(self, box: Box, heap: Term) -> Term | None:
         """The label of one heap, if its game has a code with a proved period."""
@@ -175,13 +225,29 @@ class LargeBoxes:
         self._surveyor.steps.append(judge)
         return lawful.term_of(law, heap)
 
-    def by_term(self, terms: BoxTerms, label: Term, values: bool) -> Census:
+    def by_term(self, box: Box, label: Term, values: bool) -> Census:
         """It may raise one of `BEYOND`."""
+
+        def by_paths(_: Box, terms: BoxTerms) -> Census:
+            nonlocal values
+            with contextlib.suppress(*BEYOND):
+                if values and (found := lawful.tallies(self.prover, terms, label)):
+                    return Census(found.counts, found.weights.get(0, 0))
+            values = False  # The corner has few values, but is to be counted as the box was.
+            return lawful.census(self.prover, terms, eq(label, 0))
+
         self._surveyor.steps.append(PATHS)
-        with contextlib.suppress(*BEYOND):
-            if values and (found := lawful.tallies(self.prover, terms, label)):
-                return Census(found.counts, found.weights.get(0, 0))
-        return lawful.census(self.prover, terms, eq(label, 0))
+        return self.verified(box, by_paths)
+
+    def having(self, box: Box, values: Iterable[int]) -> Counter[int]:
+        """How many positions have each of a few values, where there are too many to list."""
+        with self._surveyor.attempt(*BEYOND):
+            if (terms := BoxTerms.of(box)) and (label := self.label(box, terms.axes, True)):
+                having = {x: conjunction(terms.condition, eq(label, x)) for x in values}
+                return Counter(
+                    {x: tally(self.prover, own, terms.ends)[0] for x, own in having.items()}
+                )
+        raise _too_many(box)
 
     def label(self, box: Box, axes: Sequence[Term], values: bool) -> Term | None:
         """As a term, for a part of a sum."""
@@ -199,18 +265,23 @@ class LargeBoxes:
             return lawful.tallies(self.prover, terms, label) if label else None
         return None
 
-    def of_sum(self, terms: BoxTerms, labels: Sequence[Term]) -> Census | None:
-        """Who wins, from the labels of the parts."""
+    def of_sum(self, box: Box, labels: Sequence[Term], fixed: dict[int, int]) -> Census | None:
+        """Who wins, from the labels of the parts. Some axes have a `fixed` coordinate."""
+
+        def by_paths(_: Box, terms: BoxTerms) -> Census:
+            return lawful.census(self.prover, terms.fixing(fixed), lawful.cancel(labels))
+
         with self._surveyor.attempt(*BEYOND):
             self._surveyor.steps.append(PATHS)
-            return lawful.census(self.prover, terms, lawful.cancel(labels))
+            return self.verified(box, by_paths)
         return None
 
-    def spectrum(self, box: Box) -> dict[int, int] | None:
+    def spectrum(self, box: Box) -> dict[int, int]:
+        """As `walsh.spectrum`, for values that are too many to list."""
         with self._surveyor.attempt(*BEYOND):
             if (terms := BoxTerms.of(box)) and (label := self.label(box, terms.axes, True)):
                 return lawful.spectrum(self.prover, terms, label)
-        return None
+        raise _too_many(box)
 
     def law(self, box: Box, values: bool, glance: bool = False) -> Known | None:
         game, summands = box.games[0], len(box.games)
@@ -232,13 +303,14 @@ class LargeBoxes:
                 return None
             if terms and not keep and box.volume > _FEW:
                 with self._surveyor.attempt(*BEYOND if box.volume <= _ONE_BY_ONE else ()):
-                    return self.by_term(terms, known.term(terms.axes), known.values)
+                    return self.by_term(box, known.term(terms.axes), known.values)
 
             def label(state: tuple[tuple[int, ...], ...]) -> int:
                 return known.label(*(x for part in state for x in part))
 
-            census = survey(box, label, self._budget, keep)
-            census.has_values = known.values
-            return census
+            def one_by_one(box: Box) -> Census:
+                return replace(survey(box, label, self._budget, keep), has_values=known.values)
+
+            return self._surveyor.verified(box, one_by_one)
         self.finder.note("A law was found, but its positions cannot be counted by an automaton.")
         return None

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import functools
 import math
-from collections import Counter
 from collections.abc import Callable
 
-from grundy.engines.box import Box, Census, points, survey
+from grundy.engines.box import Box, Census, of_outcomes, points, survey
 from grundy.engines.judge import Judge
 from grundy.misere.tame import FICKLE_ONE, FICKLE_ZERO
 from grundy.misere.weights import ByValues, Scale
@@ -15,6 +14,7 @@ from grundy.model.boards import Rectangles
 from grundy.model.convention import Play
 from grundy.model.game import Piece
 from grundy.questions import misere_rows
+from grundy.questions.corner import Method
 from grundy.questions.reach import box_seconds
 from grundy.questions.scales import Scales
 from grundy.questions.surveyor import Need, Surveyor
@@ -65,15 +65,27 @@ def census(surveyor: Surveyor, box: Box, keep: bool) -> Census | None:
     surveyor.steps.append(scale.method)
     if not (keep or box.filters or box.summand):
 
-        def normal(own: Surveyor) -> tuple[int, int]:
-            counts = own.census(box, need=Need.OUTCOMES).histogram
-            return counts[0], counts.total()
+        def convolved(box: Box) -> Census:
+            def normal(own: Surveyor) -> tuple[int, int]:
+                counts = own.census(box, need=Need.OUTCOMES).histogram
+                return counts[0], counts.total()
 
-        lost, total = _sums(surveyor, scale, factors(box), 1, None, normal)
-        return Census(+Counter({0: lost, 1: total - lost}))
+            return of_outcomes(*_sums(surveyor, scale, factors(box), 1, None, normal))
+
+        return surveyor.verified(box, _within(box, pieces, scale, convolved))
     if len(box.games) == 1 and (row := misere_rows.census(surveyor, scale, box, keep)):
         return row
     return survey(box, functools.partial(scale.label, box.games), surveyor.budget, keep)
+
+
+def _within(box: Box, pieces: list[Piece], scale: Scale, method: Method) -> Method:
+    """A monoid that was made for the positions of a box may lack those of a corner outside it."""
+
+    def covered(own: Box) -> bool:
+        inside = all(a[0] in b and a[-1] in b for a, b in zip(own.ranges, box.ranges, strict=True))
+        return inside or all(scale.weights[game].covers(position) for game, position in pieces)
+
+    return lambda own: method(own) if covered(own) else None
 
 
 def copies(
@@ -81,7 +93,7 @@ def copies(
     box: Box,
     count: int,
     mod: int | None,
-    normal: Callable[[Surveyor], tuple[int, int]],
+    normal: Callable[[Box, int, int | None, Surveyor], tuple[int, int]],
     search: Callable[[Judge], tuple[int, int]] | None,
     require_printable: Callable[[int], None],
 ) -> tuple[int, int] | None:
@@ -90,12 +102,20 @@ def copies(
     if isinstance(box.games[0], Rectangles) or not (pieces := pieces_in(box, scales)):
         return None
     judge = scales.judge(box.games)
-    found = scales.race(pieces, search and functools.partial(search, judge), lambda: math.inf)
-    if not isinstance(found, Scale):
-        surveyor.steps += [scales.search.method] * (found is not None)
-        return found
-    surveyor.steps.append(found.method)
-    return _sums(surveyor, found, [box], count, mod, normal, require_printable)
+    scale = scales.race(pieces, search and functools.partial(search, judge), lambda: math.inf)
+    if not isinstance(scale, Scale):
+        surveyor.steps += [scales.search.method] * (scale is not None)
+        return scale
+    surveyor.steps.append(scale.method)
+
+    def pairs(box: Box) -> Census:
+        in_normal_play = functools.partial(normal, box, 2, None)
+        return of_outcomes(*_sums(surveyor, scale, [box], 2, None, in_normal_play))
+
+    in_normal_play = functools.partial(normal, box, count, mod)
+    found = _sums(surveyor, scale, [box], count, mod, in_normal_play, require_printable)
+    surveyor.compare(box, _within(box, pieces, scale, pairs), 2)
+    return found
 
 
 def _sums(
@@ -128,7 +148,8 @@ def _sums(
 def _fickle_surplus(weights: ByValues, box: Box, normal: Surveyor) -> int:
     """The fickle heaps of value 0, less those of value 1."""
     if weights.small is None:
-        counts = normal.census(box).histogram
+        census = normal.census(box)
+        counts = census.histogram if census.has_values else normal.large.having(box, (0, 1))
         return counts[0] - counts[1]
     inside = (n for n in range(len(weights.small)) if n in box.ranges[0] and box.holds((n,)))
     kinds = [weights.small[n] for n in inside]

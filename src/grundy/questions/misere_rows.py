@@ -27,7 +27,8 @@ def census(surveyor: Surveyor, scale: Scale, box: Box, keep: bool) -> Census | N
     if filtered and box.volume <= _FEW:
         return None
     if isinstance(weights, ByValues) and weights.small is not None and not keep:
-        return _mostly_firm(surveyor, scale, box, len(weights.small))
+        firm = len(weights.small)
+        return surveyor.verified(box, lambda own: _mostly_firm(surveyor, scale, own, firm))
     if not isinstance(weights, Periodic):
         return None
     wins = [not scale.monoid.lost(x) for x in weights.values.table.tolist()]

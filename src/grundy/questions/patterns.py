@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from grundy.errors import GrundyError
 from grundy.expr import Expression
+from grundy.laws import steps
 from grundy.laws.law import Periodic
 from grundy.laws.question import Findings, Question
 from grundy.logic.formulas import choice
@@ -21,7 +22,7 @@ from grundy.rules import NotPlainError
 from grundy.shortcuts.terms import read_term
 from grundy.words import cut, figure, plural
 
-_PERIOD_SECONDS, _ROUNDS = 4.0, 10
+_PERIOD_SECONDS = 4.0
 
 
 def _ends_too_soon(game: Game, heaps: int) -> bool:
@@ -65,8 +66,6 @@ def fitting_period(question: Question, budget: Budget) -> Known | None:
         found = period_by_table(game, play, math.inf, _PERIOD_SECONDS, budget, deadline)
         if found.period is None or found.preperiod is None:
             return None
-        if found.status != "proved" and found.preperiod > found.to / _ROUNDS:
-            return None  # A long level stretch is no period.
         if found.status != "proved" and _ends_too_soon(game, found.to):
             return None
         start, period, saltus = least_heap(game), found.period, found.saltus or 0
@@ -83,6 +82,9 @@ def fitting_period(question: Question, budget: Budget) -> Known | None:
         def label(position: Sequence[int]) -> int:
             return law.label(position[0]) + saltus * max((position[0] - law.preperiod) // period, 0)
 
-        return ByFunction(question, budget, Source(text, method, law.values, proved), term, label)
+        points = steps.farther([range(start, found.to + 1)], [False])
+        if proved or not steps.against_guess(question, label, law.values, points, budget):
+            source = Source(text, method, law.values, proved)
+            return ByFunction(question, budget, source, term, label)
     budget.check()
     return None

@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -19,13 +20,13 @@ from grundy.model.coins import CoinGame
 from grundy.model.convention import Play, play_of
 from grundy.model.game import Game
 from grundy.model.position import Position
-from grundy.periods.cycle import Cycle
+from grundy.periods.cycle import EVIDENCE, Cycle
 from grundy.periods.search import PeriodSearch, likely_cycle
 from grundy.periods.small import small_period
 from grundy.periods.theorems import theorem_for
 from grundy.questions.heaps import Heaps, Recognised
 from grundy.results.period import MOST_SHOWN, Period
-from grundy.words import show
+from grundy.words import figure, show
 
 HOPELESS_SECONDS = 5.0
 """How long to go on where no theorem could end the search, unless a limit says otherwise."""
@@ -71,13 +72,13 @@ def period(
             progress=progress,
         )
         return replace(own, to=own.to - 1, preperiod=own.preperiod and own.preperiod - 1)
-    Budget(time_limit, memory_limit)  # Refuses a bad limit.
+    deadline = time.monotonic() + Budget(time_limit, memory_limit).seconds_left()
     play, stop = play_of([game], misere), math.inf if to is None else to + 1
     code = game.code if play is Play.VALUES and not isinstance(game, CoinGame) else None
     if code and checkpoint is None and (quick := of_small_set(game.name, code, stop)):
         return quick
     seconds = HOPELESS_SECONDS if to is None and time_limit is None else math.inf
-    deadline, found, search = time.monotonic() + (time_limit or math.inf), None, None
+    found = search = None
     with Heaps(play, checkpoint) as heaps:
         try:
             with Budget(time_limit, memory_limit, progress) as budget:
@@ -156,9 +157,8 @@ def _of_code(
     cycle = likely_cycle(values, search.climbing, lambda: None)
     notes = [search.doubts[cycle], *notes] if cycle and cycle in search.doubts else notes
     result = described(values, 0, None if cycle in search.false else cycle, play, least)
-    result = replace(
-        result, method=f"a table by {sequence.method}", notes=(*notes, *sequence.notes)
-    )
+    method = f"a table by {sequence.method}"
+    result = weighed(replace(result, method=method, notes=(*notes, *sequence.notes)))
     if sequence.code.most_parts != 2 or search.climbing:
         return result
     space, count, last = sequence.rare(len(values))
@@ -167,6 +167,18 @@ def _of_code(
     return replace(
         result, mask=space.mask, flipped=space.flipped, rare_count=count + zero, last_rare=last
     )
+
+
+def weighed(result: Period, start: int = 0) -> Period:
+    """A period that was fitted on much of its table, from heap `start` on, is not yet `checked`."""
+    if result.period is None or result.preperiod is None:
+        return result
+    if result.to + 1 - start >= (needed := EVIDENCE * (result.preperiod - start + result.period)):
+        return result
+    cycle = Cycle(result.preperiod, result.period, result.saltus or 0)
+    note = f"They end in {cycle}. Checking that takes the heaps up to {figure(start + needed - 1)}."
+    nothing: dict[str, Any] = dict.fromkeys(("period", "preperiod", "saltus"))
+    return replace(result, status="unknown", notes=(note, *result.notes), _round=(), **nothing)
 
 
 def described(labels: Array, start: int, cycle: Cycle | None, play: Play, least: int = 0) -> Period:

@@ -17,16 +17,14 @@ from grundy.laws.arena import Arena
 from grundy.laws.attempts import Attempts
 from grundy.laws.law import Periodic
 from grundy.laws.proof import FlawError
-from grundy.laws.subject import subject_of
 from grundy.logic.prover import UndecidedError
 from grundy.logic.term import BeyondError
-from grundy.model import faults
 from grundy.model.budget import Budget
 from grundy.model.coins import CoinGame
 from grundy.model.convention import Play
 from grundy.model.game import Game
 from grundy.periods.search import likely_cycle
-from grundy.questions.period import NO_THEOREM, described
+from grundy.questions.period import NO_THEOREM, described, weighed
 from grundy.results.period import Period
 from grundy.rules import NotPlainError
 from grundy.words import figure
@@ -48,7 +46,7 @@ def _with_window(game: Game, play: Play, budget: Budget, seconds: float) -> Atte
     )
     with contextlib.suppress(*failures):
         with budget.portion(min(seconds, _PROOF_SECONDS)) as part:
-            arena = Arena(subject_of(game, 1, 1, play is Play.MISERE))
+            arena = Arena.of(game, 1, 1, play is Play.MISERE, part)
             if not (window.likely_window(arena) and Attempts(arena, None, part).window):
                 return None
         return Attempts(arena, None, budget)
@@ -73,7 +71,7 @@ def period_by_table(
     game: Game, play: Play, stop: float, seconds: float, budget: Budget, deadline: float
 ) -> Period:
     """`seconds` is the time for a game that no theorem covers."""
-    faults.require_repeatable(game)
+    game.examine()
     if (start := least_heap(game)) >= min(stop, _LARGEST_START):
         raise InputError(f"{game!r} has no heap below {figure(int(min(stop, _LARGEST_START)))}.")
     rows = isinstance(game, CoinGame) and play is not Play.VALUES  # Not the sum of their heads.
@@ -111,4 +109,4 @@ def period_by_table(
                     )
         # The search of sums that misère splits need grows much faster than a table.
         size = math.ceil(size * (1.25 if play is not Play.VALUES and size < 200 else 3))
-    return replace(result, notes=tuple(notes))
+    return weighed(replace(result, notes=(*notes, *budget.notes)), start)

@@ -16,11 +16,12 @@ from grundy.model.budget import Budget, Progress
 from grundy.model.convention import Play, play_of
 from grundy.model.game import Game
 from grundy.model.position import Move, Position
-from grundy.questions import verdicts
+from grundy.questions import beyond, verdicts
 from grundy.questions.boxes import make_box
 from grundy.questions.heaps import SEARCH_SECONDS
 from grundy.questions.laws import establish
 from grundy.questions.moves import winning_choices
+from grundy.questions.promises import decide_symmetry
 from grundy.questions.prove_by_period import ByPeriod
 from grundy.questions.routes import choice_of
 from grundy.results.verdict import Verdict
@@ -54,41 +55,57 @@ def prove(
     The other arguments are as for `solve`.
     """
     question = _question(game, claim, values, where, piles, misere)
-    Budget(time_limit, memory_limit)  # Refuses a bad limit.
+    left = Budget(time_limit, memory_limit).seconds_left()
     with Budget(None, memory_limit, progress) as budget:
-        seconds = time_limit or SEARCH_SECONDS
-        blank = Verdict(
-            "unknown",
-            "none",
-            names=question.names,
-            values=values,
-            misere=question.play is Play.MISERE,
-            where=question.where.expression.text if question.where else None,
-            _claimed=claim or "",
-        )
-        deadline, periods = time.monotonic() + seconds, ByPeriod.of(question, budget, seconds)
-        if periods and (verdict := periods.verdict(blank, seconds / 4, _FEW_HEAPS)) is not None:
+        decide_symmetry(game, len(question.names) // question.summands, budget)
+        verdict = _verdict(question, SEARCH_SECONDS if time_limit is None else left, budget)
+    # An induction reads the rules themselves, and rests on no promise.
+    notes = () if verdict.conditions else budget.notes
+    return replace(verdict, notes=(*dict.fromkeys((*verdict.notes, *notes)),))
+
+
+def _verdict(question: Question, seconds: float, budget: Budget) -> Verdict:
+    blank = Verdict(
+        "unknown",
+        "none",
+        names=question.names,
+        values=question.values,
+        misere=question.play is Play.MISERE,
+        where=question.where.expression.text if question.where else None,
+        _claimed=question.claim.expression.text if question.claim else "",
+    )
+    deadline, periods = time.monotonic() + seconds, ByPeriod.of(question, budget, seconds)
+    if periods and (verdict := periods.verdict(blank, seconds / 4, _FEW_HEAPS)) is not None:
+        return verdict
+    # Who wins may have a law though the values have no period, so both searches get a turn.
+    share = seconds / 4 if periods and periods.hopeful else deadline - time.monotonic()
+    findings = establish(question, budget, share)
+    if periods and not (findings.proof or findings.counterexample):
+        verdict = periods.verdict(blank, deadline - time.monotonic(), math.inf)
+        if verdict is not None:
             return verdict
-        # Who wins may have a law though the values have no period, so both searches get a turn.
-        share = seconds / 4 if periods and periods.hopeful else deadline - time.monotonic()
-        findings = establish(question, budget, share)
-        if periods and not (findings.proof or findings.counterexample):
-            verdict = periods.verdict(blank, deadline - time.monotonic(), math.inf)
-            if verdict is not None:
-                return verdict
-            findings.notes[:0] = filter(None, [periods.note])
-        if found := findings.counterexample:
-            move = _winning_move(question, findings, found, budget)
-            return verdicts.refuted(blank, question, found, move)
-        if findings.arena and findings.proof:
-            certificate = Certificate(game.name, findings.arena.subject, findings.proof)
-            verdict = verdicts.proved(findings.arena, certificate, findings.checked)
-            return replace(
-                verdict, strategy=verdicts.cases_of(findings.arena, findings.proof, budget)
-            )
-    if (fit := findings.fit) is None or fit.law in findings.false:
+        findings.notes[:0] = filter(None, [periods.note])
+    if found := findings.counterexample:
+        move = _winning_move(question, findings, found, budget)
+        return verdicts.refuted(blank, question, found, move)
+    if findings.arena and findings.proof:
+        certificate = Certificate(question.game.name, findings.arena.subject, findings.proof)
+        verdict = verdicts.proved(findings.arena, certificate, findings.checked)
+        return replace(verdict, strategy=verdicts.cases_of(findings.arena, findings.proof, budget))
+    return _without_proof(question, findings, blank, budget)
+
+
+def _without_proof(
+    question: Question, findings: Findings, blank: Verdict, budget: Budget
+) -> Verdict:
+    fit = findings.fit
+    if fit and not fit.whole and (failure := beyond.first_failure(question, fit, budget)):
+        if question.claim:
+            return verdicts.refuted(blank, question, *failure)
+        findings.reject(fit.law, f"it is false at {show(failure[0].position)}")
+    if fit is None or fit.law in findings.false:
         return replace(blank, notes=findings.reasons())
-    blank = replace(blank, law=fit.law.text, words=verdicts.words_for(fit.law.text, values))
+    blank = replace(blank, law=fit.law.text, words=verdicts.words_for(fit.law.text, blank.values))
     if fit.whole:
         return replace(
             blank, status="proved", method=f"a table of all {plural(fit.positions, 'position')}"
@@ -132,9 +149,7 @@ def _winning_move(
 ) -> Move | None:
     if not found.label:
         return None
-    width = len(found.position) // question.summands
-    starts = range(0, len(found.position), width)
-    position = Position(tuple(question.game.part(found.position[i : i + width]) for i in starts))
+    position = beyond.position_of(question, found.position)
     if found.law and findings.arena:
         prover = Prover(budget, findings.arena.subject.signed)
         options = options_labelled(findings.arena, prover, found.law, found.position, 0)

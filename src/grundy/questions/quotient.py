@@ -26,6 +26,7 @@ from grundy.model.options import Coordinates, targets
 from grundy.model.position import Part, Position
 from grundy.questions.heaps import Recognised, code_in_sums
 from grundy.questions.period import HOPELESS_SECONDS, NO_THEOREM
+from grundy.questions.promises import require_symmetry
 from grundy.results.quotient import Quotient
 from grundy.words import figure, show
 
@@ -63,6 +64,7 @@ def quotient(
         if to is not None:
             raise InputError("--to is for a game of one heap, with no positions given.")
         with budget:
+            require_symmetry(((part.game, part.coordinates) for part in parts), budget)
             return _of_positions(parts, Pace(budget), isinstance(game, Game))
     assert isinstance(game, Game)
     if not _is_of_heaps(game):

@@ -96,7 +96,13 @@ class Settler:
     def route(
         self, position: Position, company: Sequence[Piece] = (), all_of: Iterable[Position] = ()
     ) -> Route:
-        """`all_of` is every position to be asked about, which only a game with cycles needs."""
+        """`all_of` is every position to be asked about, which only cycles and symmetry need."""
+        if any(part.game.symmetric and not part.game.classic for part in position.parts):
+            from grundy.questions.promises import require_symmetry
+
+            all_of = [*all_of]
+            parts = (part for own in (position, *all_of) for part in own.parts)
+            require_symmetry(((part.game, part.coordinates) for part in parts), self._budget)
         if not any(part.game.loopy for part in position.parts):
             found = self._by_monoid(position) or self._in_parts(position, company)
             return found or self._route(position, company)

@@ -81,7 +81,7 @@ def solve(
 
             if found := genera.of_position(position.parts, budget, genus):
                 result = replace(result, genus=str(found), tame=found.tame)
-    return replace(result, notes=(*result.notes, *heaps.warnings()))
+    return replace(result, notes=(*result.notes, *budget.notes, *heaps.warnings()))
 
 
 def solution(position: Position, answer: Answer, route: Route, request: Request) -> Solution:

@@ -12,11 +12,9 @@ from grundy.errors import TimeLimitError
 from grundy.laws import conditions, segments
 from grundy.laws.arena import Arena
 from grundy.laws.intervals import intervals
-from grundy.laws.subject import subject_of
 from grundy.logic.arithmetic import linear
 from grundy.logic.prover import Prover, UndecidedError
 from grundy.logic.term import BeyondError
-from grundy.model import faults
 from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.game import ClosedForm, Game
@@ -43,9 +41,9 @@ class Structure:
         self._budget.check()
 
     def _arena(self, game: Game, width: int) -> Arena | None:
-        faults.require_repeatable(game)
-        with self._trying():
-            return Arena(subject_of(game, width, 1, False))
+        game.examine()
+        with self._trying() as budget:
+            return Arena.of(game, width, 1, False, budget)
         return None
 
     def keeps_where(self, game: Game, width: int) -> bool:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import contextlib
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from grundy.engines.box import Box, Census
 from grundy.engines.definition import LoopError
@@ -22,12 +22,15 @@ from grundy.model.game import Game
 from grundy.model.grids import GridGame
 from grundy.model.tokens import TokenGame
 from grundy.nimbers import walsh
+from grundy.questions import corner
 from grundy.questions.heaps import Heaps
 from grundy.questions.reach import box_seconds, has_monoid, searches_in, splits
 from grundy.words import roughly
 
 if TYPE_CHECKING:
     from grundy.questions.large_boxes import LargeBoxes
+
+Found = TypeVar("Found", bound=Census | None)
 
 _WORTH_PARTS = 5000
 _GLANCE, _QUICK = 0.1, 0.5
@@ -60,6 +63,7 @@ class Surveyor:
         self.checked = False
         """Whether a pattern is among that."""
         self._coded: dict[tuple[Game, ...], Judge] = {}
+        self._verifying = True
         self._hopeful = False
         """Whether the work takes it that there is no cycle, in the parts of a box as well."""
 
@@ -87,6 +91,30 @@ class Surveyor:
             self.budget.check()
             self.steps, self.checked = self.steps[:steps], checked
 
+    def verified(self, box: Box, method: Callable[[Box], Found]) -> Found:
+        """A census by a law or a shortcut, which must also be right on a corner of the box."""
+        census = method(box)
+        if isinstance(census, Census):
+            corner.require_sound(box, census.histogram)
+            self.compare(box, method)
+        return census
+
+    def compare(self, box: Box, method: corner.Method, copies: int = 1) -> None:
+        """On a corner, with the definition. This leaves no trace in the method."""
+        steps = [*self.steps]
+        if self._verifying:
+            with self.unverified():
+                corner.require_agreement(box, method, self.play, self.budget, copies)
+        self.steps = steps
+
+    @contextlib.contextmanager
+    def unverified(self) -> Iterator[None]:
+        usual, self._verifying = self._verifying, False
+        try:
+            yield
+        finally:
+            self._verifying = usual
+
     def judge(self, box: Box, keep: bool) -> Judge:
         """One that knows a game's code serves all its boxes."""
         if (judge := self._coded.get(box.games)) is None:
@@ -96,7 +124,12 @@ class Surveyor:
 
     def plainly(self, box: Box, keep: bool, judge: Judge | None = None) -> Census:
         self.steps.append(judge := judge or self.judge(box, keep))
-        return judge.census(box, keep)
+        census = judge.census(box, keep)
+        by_theory = judge.heaps or (box.games[0].closed_form and self.play is Play.VALUES)
+        if by_theory and not keep and box.volume >= _WORTH_PARTS:
+            corner.require_sound(box, census.histogram)
+            self.compare(box, judge.census)
+        return census
 
     def census(self, box: Box, keep: bool = False, need: Need = Need.VALUES) -> Census:
         if self._hopeful or not box.games[0].loopy:

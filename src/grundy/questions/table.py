@@ -10,6 +10,7 @@ from grundy.model.convention import Play, play_of
 from grundy.model.game import Game
 from grundy.questions.boxes import make_box
 from grundy.questions.heaps import Heaps
+from grundy.questions.promises import require_symmetry_in
 from grundy.questions.reach import require_genus
 from grundy.questions.surveyor import Need, Surveyor
 from grundy.results.marks import Marks
@@ -46,6 +47,7 @@ def table(
         require_genus(box.games, play, outcome_only, box.volume)
     symbols = tame = None
     with Heaps(play, checkpoint) as heaps, Budget(time_limit, memory_limit, progress) as budget:
+        require_symmetry_in(box, budget)
         surveyor = Surveyor(play, budget, heaps, trust_pattern)
         census = surveyor.census(box, True, Need.OUTCOMES if outcome_only else Need.EITHER)
         heaps.require_use()
@@ -64,6 +66,6 @@ def table(
         surveyor.method(),
         Marks(names, box.ranges, census.marks, valued, census.infinite, symbols, tame),
         box.games[0],
-        (*surveyor.notes(), *heaps.warnings()),
+        (*surveyor.notes(), *budget.notes, *heaps.warnings()),
         "checked" if surveyor.checked else None,
     )

@@ -61,7 +61,8 @@ def solution_json(solution: Solution) -> str:
         **_present(drawing_moves=[*map(_move, solution.drawing_moves)] or None),
     }
     more = ("move_count", "status", "explanation")
-    return dumps(fields | _present(**{name: getattr(solution, name) for name in more}))
+    optional = {name: getattr(solution, name) for name in more}
+    return dumps(fields | _present(**optional, notes=solution.notes or None))
 
 
 def entry_json(result: Brief | Solution) -> str:
@@ -116,19 +117,14 @@ def count_json(count: Count) -> str:
     fields = _present(
         P=count.P, N=count.N, D=count.D, total=count.total, histogram=histogram, sum=count.sum
     )
-    return dumps(
-        fields
-        | _present(
-            mod=count.mod, method=count.method, status=count.status, explanation=count.explanation
-        )
-    )
+    optional = {name: getattr(count, name) for name in ("mod", "method", "status", "explanation")}
+    return dumps(fields | _present(**optional, notes=count.notes or None))
 
 
 def table_json(table: Table, marks: Marks, list_p: bool) -> Iterator[str]:
     ranges = [(span[0], span[-1]) for span in table.ranges]
-    yield dumps(
-        _present(names=table.names, ranges=ranges, method=table.method, status=table.status)
-    )[:-1]
+    fields = _present(names=table.names, ranges=ranges, method=table.method, status=table.status)
+    yield dumps(fields | _present(notes=table.notes or None))[:-1]
     yield ', "values": '
     yield from (
         _nested(marks.array, lambda x: dumps(marks.value(x))) if marks.has_values else ["null"]

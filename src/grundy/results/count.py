@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from grundy.results.status import Status, caveat
-from grundy.words import figure, plural
+from grundy.results.status import Status, caveats
+from grundy.words import figure, full_repr, plural
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Count:
     D: int = 0
     """The starts that are draws."""
 
+    __repr__ = full_repr
+
     def __str__(self) -> str:
         player = "Under misère play, the player" if self.misere else "The player"
         won, lost = figure(self.N), figure(self.P)
@@ -48,5 +50,5 @@ class Count:
         if self.sum is not None:
             modulo = "" if self.mod is None else f", modulo {figure(self.mod)}"
             text += f"\nThe sum over the losing starts is {figure(self.sum)}{modulo}."
-        text = "\n".join([text, *caveat(self.status, self.method)])
+        text = "\n".join([text, *caveats(self.status, self.method, self.notes)])
         return f"{text}\n\n{self.explanation}" if self.explanation else text

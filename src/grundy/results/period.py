@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from grundy.errors import InputError
-from grundy.words import cut, elided, figure, plural
+from grundy.words import cut, elided, figure, full_repr, plural
 
 if TYPE_CHECKING:
     from grundy.certificates.document import AnyCertificate
@@ -50,6 +50,8 @@ class Period:
             raise InputError("There is no certificate, since nothing was proved.")
         return document.write(self._certificate)
 
+    __repr__ = full_repr
+
     def __str__(self) -> str:
         return "\n".join([*self._verdict(), *self._figures(), *self.notes])
 
@@ -57,7 +59,7 @@ class Period:
         outcomes = self.largest_value is None
         subject = ("misère outcomes" if self.misere else "outcomes") if outcomes else "nim-values"
         if self.period is None or self.preperiod is None:
-            yield f"Unknown. The {subject} show no period up to heap {figure(self.to)}."
+            yield f"Unknown. The {subject} up to heap {figure(self.to)} establish no period."
             return
         opening = (
             "Proved."

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from grundy.model.position import Position
 from grundy.results.columns import aligned
-from grundy.words import cut, elided, figure, plural
+from grundy.words import cut, elided, figure, full_repr, plural
 
 if TYPE_CHECKING:
     from grundy.certificates.document import AnyCertificate
@@ -49,6 +49,8 @@ class Quotient:
 
         assert self._certificate
         return document.write(self._certificate)
+
+    __repr__ = full_repr
 
     def __str__(self) -> str:
         scope = f"the heaps up to {figure(self.to_heap or 0)}"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from grundy.model.convention import Outcome
 from grundy.model.displayed import Displayed
 from grundy.model.position import Move, Position
-from grundy.results.status import Status, caveat
-from grundy.words import digits, plural
+from grundy.results.status import Status, caveats
+from grundy.words import digits, full_repr, plural
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,8 @@ class Solution(Displayed):
     tame: bool | None = field(default=None, repr=False, kw_only=True)
     """False if the position is wild, and None if it has no `genus`."""
 
+    __repr__ = full_repr
+
     def __str__(self) -> str:
         verdict = "The player to move " + ("wins" if self.outcome == "N" else "loses")
         verdict = "The game is a draw" if self.outcome == "D" else verdict
@@ -71,7 +73,7 @@ class Solution(Displayed):
             lines.append(
                 f"The position is {'tame' if self.tame else 'wild'}, of genus {self.genus}."
             )
-        lines += caveat(self.status, self.method)
+        lines += caveats(self.status, self.method, self.notes)
         if self.explanation:
             lines += ["", self.explanation]
         return "\n".join(lines)

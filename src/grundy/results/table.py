@@ -16,7 +16,8 @@ from grundy.model.displayed import Displayed
 from grundy.model.game import Game
 from grundy.results import table_files, table_text
 from grundy.results.marks import Marks
-from grundy.results.status import Status, caveat
+from grundy.results.status import Status, caveats
+from grundy.words import full_repr
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +69,11 @@ class Table(Displayed):
         """Write a .csv, a NumPy .npy, or an OEIS b-file (.txt), as the path's ending says."""
         table_files.save(self._marks, Path(path), only_p)
 
+    __repr__ = full_repr
+
     def __str__(self) -> str:
         grid = table_text.lines(self._marks, self.misere)
-        return "\n".join([*grid, *caveat(self.status, self.method)])
+        return "\n".join([*grid, *caveats(self.status, self.method, self.notes)])
 
 
 def _nested(marks: NDArray[Any], show: Callable[[int], object]) -> list[Any]:

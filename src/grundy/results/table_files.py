@@ -74,9 +74,12 @@ def _write_npy(marks: Marks, file: BinaryIO, only_p: bool) -> None:
         if any(max(-span.start, span.stop) > 2**63 for span in marks.ranges):
             raise InputError("The coordinates do not fit in 64 bits. Use a .csv file.")
         points = (point for point, _ in marks.labelled(only_p=True))
-        np.save(file, np.fromiter(points, np.dtype((np.int64, (len(marks.ranges),)))))
-        return
-    header = {"descr": marks.signed_type().str, "fortran_order": False, "shape": marks.array.shape}
+        rows = np.fromiter(points, np.dtype((np.int64, (len(marks.ranges),))))
+        kind, shape, pieces = rows.dtype, rows.shape, iter([rows])
+    else:
+        kind, shape, pieces = marks.signed_type(), marks.array.shape, marks.signed_pieces()
+    # Not by `np.save`, which cannot write to a pipe.
+    header = {"descr": kind.str, "fortran_order": False, "shape": shape}
     np.lib.format.write_array_header_1_0(file, header)
-    for piece in marks.signed_pieces():
+    for piece in pieces:
         file.write(piece.tobytes())

@@ -11,7 +11,7 @@ from grundy.model.convention import Outcome
 from grundy.model.displayed import Displayed
 from grundy.model.position import Move
 from grundy.results.columns import aligned
-from grundy.words import cut, digits, series, show
+from grundy.words import cut, digits, full_repr, series, show
 
 if TYPE_CHECKING:
     from grundy.certificates.document import Certificate
@@ -102,6 +102,8 @@ class Verdict(Displayed):
     def __bool__(self) -> bool:
         """So that `assert prove(...)` can fail."""
         return self.status == "proved"
+
+    __repr__ = full_repr
 
     def __str__(self) -> str:
         return "\n".join(self._lines())

@@ -130,9 +130,19 @@ class ExpressionReader(ABC):
 
     def consumed(self, node: ast.expr, scope: Scope) -> Value:
         """An iterable that is used up at once, so that a comprehension need not become a list."""
-        if isinstance(node, ast.ListComp):
-            return self._comprehension(node, scope)
-        return self.evaluate(node, scope)
+        if not isinstance(node, ast.ListComp):
+            return self.evaluate(node, scope)
+        items = self._comprehension(node, scope)
+
+        def run(visit: Visitor) -> None:
+            def take(item: Value) -> None:
+                self.flow.lend(item)
+                visit(item)
+
+            items.each(take)
+
+        self.flow.lazy = False
+        return Stream(run, eager=True)
 
     def assign(self, target: ast.expr, value: Value, scope: Scope) -> None:
         flow = self.flow
@@ -272,7 +282,7 @@ class ExpressionReader(ABC):
             items = self.evaluate(clause.iter, scope) if depth else outermost
             sequences.each(self.flow, items, take)
 
-        return Stream(run, eager=isinstance(node, ast.ListComp))
+        return Stream(run)
 
     def _call(self, node: ast.Call, scope: Scope) -> Value:
         args: list[Value] = []

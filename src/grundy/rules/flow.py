@@ -15,8 +15,10 @@ from typing import NoReturn
 from grundy.rules import form, scalars
 from grundy.rules.form import Const, Expr, Var
 from grundy.rules.values import (
+    Compound,
     Mutable,
     Range,
+    Repeated,
     Seq,
     Stream,
     Unknown,
@@ -64,6 +66,9 @@ class Flow:
         self.line = 0
         self.unrollable = 0
         """How many short constant loops around this point could still be written out."""
+        self.lazy = True
+        """Whether Python gives each move before it computes the next."""
+        self._lent: set[Mutable] = set()
         self._exits: list[tuple[int, Edge]] = []
         self._numbers = itertools.count(1)
         self._steps = 0
@@ -101,6 +106,20 @@ class Flow:
     def new_list(self, items: Sequence[Value]) -> Mutable:
         self.store(made := Mutable(), Seq(tuple(items), list))
         return made
+
+    def change(self, owner: Mutable, items: Sequence[Value]) -> None:
+        if owner in self._lent:
+            raise UnsupportedError("change a list that a comprehension holds already")
+        self.store(owner, Seq(tuple(items), list))
+
+    def lend(self, value: Value) -> None:
+        """Its lists are read now, though Python reads them later, so they may change no more."""
+        if isinstance(value, Mutable) and value not in self._lent:
+            self._lent.add(value)
+            value = self.state.get(value, value)
+        if isinstance(value, Seq | Repeated | Compound):
+            for item in value.positions if isinstance(value, Compound) else value.items:
+                self.lend(item)
 
     def fail(self, reason: str) -> NoReturn:
         self.draft.append(form.Fail(reason, self.line))

@@ -172,6 +172,10 @@ class Form:
 
     parameters: tuple[Var, ...]
     body: Body
+    unpruned: Body = field(default=(), repr=False, compare=False)
+    """With all that Python computes, whether or not a move depends on it."""
+    lazy: bool = field(default=True, repr=False, compare=False)
+    """Whether Python gives each move before it computes the next."""
 
 
 def bodies(statement: Statement) -> tuple[Body, ...]:

@@ -10,10 +10,31 @@ from grundy.rules.form import Body, Expr, Form
 
 _Variables = dict[str, int]
 LINE = " line"
+_MOST_BITS = 10_000
 
 
 class FormError(RulesError):
     """The form reached a `Fail` statement."""
+
+
+class OutOfStepsError(Exception):
+    """`Metered` variables have had their steps, or a number would be very long."""
+
+
+class Metered(dict[str, int]):
+    """Variables with which any form ends soon. Each assignment is a step."""
+
+    def __init__(self, steps: int) -> None:
+        self.steps = steps
+
+    def __setitem__(self, name: str, value: int) -> None:
+        self.spend(1, value.bit_length())
+        super().__setitem__(name, value)
+
+    def spend(self, steps: int, bits: int = 0) -> None:
+        if steps > self.steps or bits > _MOST_BITS:
+            raise OutOfStepsError
+        self.steps -= steps
 
 
 def interpret(
@@ -44,6 +65,7 @@ def _run(body: Body, variables: _Variables) -> Generator[Option, None, int | Non
                         break
             case form.Repeat(inner):
                 while leaving is None:
+                    variables[""] = 0  # A pass is a step, even if it assigns nothing.
                     leaving = yield from _run(inner, variables)
             case form.Block(label, inner):
                 if (leaving := (yield from _run(inner, variables))) == label:
@@ -65,7 +87,9 @@ def _option(statement: form.Yield, variables: _Variables) -> Option:
     positions: list[tuple[int, ...]] = []
     for target in statement.targets:
         position = tuple(int(_value(coordinate, variables)) for coordinate in target.coordinates)
-        positions += [position] * _value(target.copies, variables)
+        if (copies := _value(target.copies, variables)) > 1 and type(variables) is Metered:
+            variables.spend(copies)
+        positions += [position] * copies
     if statement.kind == "move":
         return positions[0]
     return (Split if statement.kind == "split" else Offer)(tuple(positions))
@@ -84,7 +108,10 @@ def _value(expr: Expr, variables: _Variables) -> int:
         case form.Op("if", (test, then, otherwise)):
             return _value(then if _value(test, variables) else otherwise, variables)
         case form.Op(name, args):
-            result: int = form.OPERATORS[name](*[_value(arg, variables) for arg in args])
+            values = [_value(arg, variables) for arg in args]
+            if type(variables) is Metered and name in ("**", "<<"):
+                variables.spend(0, values[1] * (values[0].bit_length() if name == "**" else 1))
+            result: int = form.OPERATORS[name](*values)
             return result
         case form.Lookup(table, index):
             return table[_value(index, variables)]

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from grundy.model.options import offer, split
 from grundy.rules import sequences
 from grundy.rules.flow import Flow
-from grundy.rules.form import FALSE, TRUE, Const, Expr
+from grundy.rules.form import FALSE, TRUE, Const, Expr, For
 from grundy.rules.operators import arithmetic
 from grundy.rules.scalars import ONE, ZERO, apply, boolean, negation, number
 from grundy.rules.sequences import constant, each, items_of, select, truth
@@ -169,8 +169,11 @@ def _zip(flow: Flow, /, *columns: Value, strict: Value = FALSE) -> Value:
 
 def _reversed(flow: Flow, items: Value, /) -> Value:
     if isinstance(items, Range):
-        steps = apply("-", sequences.length(flow, items), ONE)
-        last = apply("+", items.start, apply("*", steps, items.step))
+        if items.step in (ONE, Const(-1)):
+            last = apply("-", items.stop, items.step)
+        else:
+            steps = apply("-", sequences.size_of(flow, items), ONE)
+            last = apply("+", items.start, apply("*", steps, items.step))
         back = Range(last, apply("-", items.start, items.step), apply("-", ZERO, items.step))
         return Stream(partial(each, flow, flow.settle(back)))
     sequences.ordered(flow, items, "reverse")
@@ -196,6 +199,9 @@ def _product(flow: Flow, /, *factors: Value, repeat: Value = ONE) -> Value:
     if not 0 <= (times := constant(repeat, "a count")) <= LONGEST_UNROLLED:
         raise UnsupportedError("call product wrongly")
     pools = [flow.settle(f) if isinstance(f, Range) else Seq(items_of(flow, f)) for f in factors]
+    for pool in pools:
+        if isinstance(pool, Range):  # Python copies it first, which the unpruned form must show.
+            flow.draft.append(For(flow.variable(""), pool.start, pool.stop, pool.step, ()))
     pools *= times
 
     def run(visit: Visitor, chosen: tuple[Value, ...] = ()) -> None:
@@ -290,7 +296,7 @@ def _index(flow: Flow, owner: Value, wanted: Value, /) -> Value:
 def _replace(flow: Flow, owner: Value, items: Sequence[Value]) -> Value:
     if not isinstance(owner, Mutable):
         raise unsupported("change", owner)
-    flow.state[owner] = sequences.contents(flow, sequences.rebuilt(flow, items, list))
+    flow.change(owner, items_of(flow, sequences.rebuilt(flow, items, tuple)))
     return NONE
 
 

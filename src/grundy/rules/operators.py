@@ -73,7 +73,7 @@ def in_place(flow: Flow, operator: ast.operator, left: Value, right: Value) -> V
     """`left += right` and its kin, which change a list where it stands."""
     if isinstance(left, Mutable) and isinstance(operator, ast.Add):
         more = sequences.items_of(flow, right)
-        flow.store(left, Seq(sequences.items_of(flow, left) + more, list))
+        flow.change(left, sequences.items_of(flow, left) + more)
         return left
     if not isinstance(left, Expr) and not (isinstance(left, Seq) and left.kind is tuple):
         raise UnsupportedError("change a sequence in place")

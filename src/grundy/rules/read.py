@@ -33,7 +33,10 @@ class NotPlainError(Exception):
 
 
 def read_game(game: Game, shape: Shape) -> Form:
-    """The rules of a game, for positions of one shape. Constants are taken as they are now."""
+    """The rules of a game, for positions of one shape. Constants are taken as they are now.
+
+    An answer may rest on the form only after `comparison.require_same`.
+    """
     return read_rules(game.rules, game.signature.bare, shape)
 
 
@@ -102,10 +105,10 @@ def _read(shape: Shape, read: Callable[[Reader, tuple[Value, ...]], None], subje
     try:
         with contextlib.suppress(UnreachableError):
             read(reader, _arrange(shape, iter(parameters)))
-        body = simplify(finish(flow.draft))
+        body = simplify(unpruned := finish(flow.draft))
         if sum(1 for _ in form.walk(body)) > _MOST_STATEMENTS:
             raise TooLargeError
-        return Form(parameters, body)
+        return Form(parameters, body, unpruned, flow.lazy)
     except (UnsupportedError, TooLargeError, RecursionError) as error:
         reason = error if isinstance(error, UnsupportedError) else "are too long when written out"
         raise NotPlainError(

@@ -1,5 +1,6 @@
 """Reading what rules do with tuples, lists, sets and ranges: loops, indexing, comparison."""
 
+import sys
 from collections.abc import Sequence
 
 from grundy.rules import form
@@ -134,6 +135,16 @@ def _loop(flow: Flow, value: Range | Table, visit: Visitor) -> None:
         flow.attempt(rolled, unrolled)
 
 
+def size_of(flow: Flow, span: Range) -> Expr:
+    """Only `len` fails on a very long range."""
+    start, step = flow.bind(span.start), flow.bind(span.step)
+    if step in (ONE, Const(-1)):
+        count = apply("-", *((span.stop, start) if step == ONE else (start, span.stop)))
+    else:
+        count = apply("-", ZERO, apply("//", apply("-", start, span.stop), step))
+    return flow.bind(apply("max", count, ZERO))
+
+
 def length(flow: Flow, value: Value) -> Expr:
     match value := contents(flow, value):
         case Seq(items) | Table(items):
@@ -144,11 +155,9 @@ def length(flow: Flow, value: Value) -> Expr:
                 new = negation(contains(flow, Seq(members[:place]), member))
                 total = flow.bind(apply("+", total, new))
             return total
-        case Range(start, stop, step):
-            start, step = flow.bind(start), flow.bind(step)
-            count = apply("-", ZERO, apply("//", apply("-", start, stop), step))
-            count = flow.bind(apply("max", count, ZERO))
-            flow.require(apply("<", count, Const(2**63 - 1)), "the range is too long")
+        case Range():
+            count = size_of(flow, value)
+            flow.require(apply("<=", count, Const(sys.maxsize)), "the range is too long for len")
             return count
     raise unsupported("take the length of", value)
 
@@ -158,7 +167,7 @@ def truth(flow: Flow, value: Value) -> Expr:
         case Seq(items) | Table(items) | Bag(items):
             return boolean(bool(items))
         case Range():
-            return nonzero(length(flow, value))
+            return nonzero(size_of(flow, value))
         case Static(None):
             return FALSE
     if not isinstance(value, Expr):
@@ -221,7 +230,7 @@ def set_item(flow: Flow, sequence: Value, index: Value, value: Value) -> None:
     place = _place(flow, index, len(items))
     _prefer_constant(flow, place)
     changed = [select(flow, apply("==", place, Const(i)), value, x) for i, x in enumerate(items)]
-    flow.store(sequence, Seq(tuple(changed), list))
+    flow.change(sequence, changed)
 
 
 def rebuilt(flow: Flow, items: Sequence[Value], kind: type) -> Value:

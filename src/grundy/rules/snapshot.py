@@ -2,13 +2,14 @@
 
 import ast
 import builtins
+import contextlib
 import copy
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from types import FunctionType, ModuleType
 from typing import Any
 
-from grundy.model.inspection import Unrun, code_objects
+from grundy.model.inspection import Unrun, names_in
 from grundy.rules import library, source
 from grundy.rules.values import Function, Module, UnsupportedError
 from grundy.words import cut
@@ -97,9 +98,7 @@ def _mentions(function: FunctionType | Unrun) -> tuple[set[str], dict[str, Any]]
     if isinstance(function, Unrun):
         nodes = (n for n in ast.walk(function.node) if isinstance(n, ast.Name | ast.Attribute))
         return {n.id if isinstance(n, ast.Name) else n.attr for n in nodes}, function.defaults
-    codes = code_objects(function.__code__)
-    names = {name for code in codes for name in (*code.co_names, *code.co_freevars)}
-    return names, source.defaults_of(function)
+    return names_in(function.__code__), source.defaults_of(function)
 
 
 def _text(node: ast.FunctionDef | ast.Lambda) -> str:
@@ -153,6 +152,33 @@ def restore(snapshot: Snapshot) -> tuple[Function, dict[str, Any]]:
         names |= vars(builtins) | things(entry["names"])
         defaults |= {name: source.lift(v) for name, v in things(entry["defaults"]).items()}
     return functions[0], things(snapshot["constants"])
+
+
+def as_shown(snapshot: Snapshot) -> Snapshot:
+    """For data from outside: what the source says overrules any field that says it again.
+
+    Otherwise a proof could be about other rules than those in its listing.
+    """
+    entries, taker = [], _Taker()
+    for entry in snapshot["functions"]:
+        text = "\n".join(entry["source"])
+        spec, defaults = _node(text).args, {}
+        named = [*spec.posonlyargs, *spec.args]
+        pairs = zip(
+            [*named[len(named) - len(spec.defaults) :], *spec.kwonlyargs],
+            [*spec.defaults, *spec.kw_defaults],
+            strict=True,
+        )
+        for name, node in ((parameter.arg, node) for parameter, node in pairs if node):
+            defaults[name] = entry["defaults"][name]
+            with contextlib.suppress(ValueError, TypeError):  # It has names, or it can change.
+                hash(literal := ast.literal_eval(node))
+                defaults[name] = taker.data(literal, set())
+        sets: tuple[frozenset[Any], ...] = ()
+        with contextlib.suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
+            sets = source.sets_in(compile(text, "", "exec", dont_inherit=True))  # It is not run.
+        entries.append(entry | {"defaults": defaults, "sets": [taker.data(s, set()) for s in sets]})
+    return snapshot | {"functions": entries}
 
 
 def _node(text: str) -> ast.FunctionDef | ast.Lambda:

@@ -1,18 +1,13 @@
 """From live Python objects to what the reader works on: syntax trees and constants."""
 
-import __future__
-
-import ast
 import builtins
-import functools
 import inspect
-import linecache
-import warnings
 from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import Any
 
-from grundy.model.inspection import CACHED, Unrun, code_objects, environment
+from grundy.model import sources
+from grundy.model.inspection import CACHED, Unrun, code_objects, own_environment
 from grundy.rules.form import Const
 from grundy.rules.scalars import boolean
 from grundy.rules.values import (
@@ -35,6 +30,8 @@ class KeptSet(frozenset[Any]):
     """A set that was saved, with its items in the order that they had."""
 
     def __init__(self, items: list[Any]) -> None:
+        if len(items) != len(self):
+            raise ValueError("a set has an item twice")
         self._items = items
 
     def __iter__(self) -> Iterator[Any]:
@@ -79,13 +76,17 @@ def function_of(thing: Any) -> Function | None:
     if type(thing := uncached(thing)) is not FunctionType:
         return None
     code = thing.__code__
-    node = _definition(code, "".join(linecache.getlines(code.co_filename, thing.__globals__)))
+    node = sources.definition(code, thing.__globals__)
     if node is None:
         raise UnsupportedError(f"need the source of {thing.__name__}, which cannot be read")
-    constants = (constant for inner in code_objects(code) for constant in inner.co_consts)
-    sets = tuple(constant for constant in constants if type(constant) is frozenset)
-    module = Module(code.co_filename, vars(builtins) | environment(thing), sets)
+    module = Module(code.co_filename, vars(builtins) | own_environment(thing), sets_in(code))
     return Function(node, module, {name: lift(value) for name, value in defaults_of(thing).items()})
+
+
+def sets_in(code: CodeType) -> tuple[frozenset[Any], ...]:
+    """The set displays that Python built ahead of time."""
+    constants = (constant for inner in code_objects(code) for constant in inner.co_consts)
+    return tuple(constant for constant in constants if type(constant) is frozenset)
 
 
 def uncached(thing: Any) -> Any:
@@ -98,54 +99,3 @@ def defaults_of(function: FunctionType) -> dict[str, Any]:
     names = reversed(function.__code__.co_varnames[: function.__code__.co_argcount])
     defaults = dict(zip(names, reversed(function.__defaults__ or ()), strict=False))
     return defaults | (function.__kwdefaults__ or {})
-
-
-def _definition(code: CodeType, text: str) -> ast.FunctionDef | ast.Lambda | None:
-    """The node that compiles to this very code. A file edited since it ran has none."""
-    tree = _parse(text)
-    places = [
-        (statement, node)
-        for statement in tree.body
-        if _first_line(statement) <= code.co_firstlineno <= (statement.end_lineno or 0)
-        for node in ast.walk(statement)
-        if isinstance(node, ast.FunctionDef | ast.Lambda)
-        and _first_line(node) == code.co_firstlineno
-        and getattr(node, "name", "<lambda>") == code.co_name
-    ]
-    if len(places) != 1:
-        return None
-    statement, node = places[0]
-    # A notebook compiles each statement alone, and that can change the bytecode.
-    for unit in (ast.Module([statement], []), tree):
-        if _essence(code) in map(_essence, _compiled(unit, code)):
-            return node
-    return None
-
-
-@functools.lru_cache(maxsize=16)
-def _parse(text: str) -> ast.Module:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}"))
-    except (SyntaxError, ValueError):
-        return ast.Module([], [])
-
-
-def _first_line(node: ast.stmt | ast.expr) -> int:
-    return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-
-
-def _compiled(unit: ast.Module, like: CodeType) -> Iterator[CodeType]:
-    flags = like.co_flags & __future__.annotations.compiler_flag
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            module = compile(unit, like.co_filename, "exec", flags, dont_inherit=True)
-    except SyntaxError:
-        return
-    yield from (c for c in code_objects(module) if c.co_firstlineno == like.co_firstlineno)
-
-
-def _essence(code: CodeType) -> tuple[Any, ...]:
-    constants = [_essence(c) if isinstance(c, CodeType) else (type(c), c) for c in code.co_consts]
-    names = code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars
-    return code.co_code, code.co_argcount, names, constants

@@ -4,6 +4,7 @@ import ast
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from grundy.model import faults
 from grundy.rules import form, operators, sequences, source
 from grundy.rules.expressions import ExpressionReader, not_plain, stored_names
 from grundy.rules.flow import UnreachableError
@@ -13,9 +14,11 @@ from grundy.rules.values import (
     Scope,
     Seq,
     Stream,
+    Unknown,
     UnsupportedError,
     Value,
     Visitor,
+    unsupported,
 )
 
 _IMPORTABLE = ("math", "itertools", "grundy")
@@ -122,10 +125,18 @@ class Reader(ExpressionReader):
             finally:
                 self._active.append(function.node)
 
+        def give(node: ast.expr | None) -> None:
+            value = NONE if node is None else self.evaluate(node, scope)
+            if isinstance(value, Unknown):  # It may be None.
+                raise unsupported("return", value)
+            if node and value is not NONE:
+                self.at(node, scope)
+                self.flow.fail(faults.RETURNED)
+
         scope.on_yield = pause
         self._active.append(function.node)
         try:
-            self._run(function, scope, lambda node: node and self.evaluate(node, scope))
+            self._run(function, scope, give)
         finally:
             self._active.remove(function.node)
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial, reduce
 
-from grundy.engines.box import Census
+from grundy.engines.box import Census, of_outcomes
 from grundy.laws.law import Periodic
 from grundy.logic.arithmetic import operation
 from grundy.logic.automata.counting import walsh_entries
@@ -27,7 +27,7 @@ def census(prover: Prover, terms: BoxTerms, lost: Term) -> Census:
     """Of outcomes. Like all here, it may raise `BeyondError` or `UndecidedError`."""
     total, _ = tally(prover, terms.condition, terms.ends)
     count, added = tally(prover, conjunction(terms.condition, lost), terms.ends, terms.summand)
-    return Census(+Counter({0: count, 1: total - count}), added, has_values=False)
+    return of_outcomes(count, total, added)
 
 
 def _seems_bounded(terms: BoxTerms, label: Term) -> bool:

@@ -50,10 +50,9 @@ def automaton_of(prover: Prover, formula: Term, ends: Mapping[str, Ends]) -> Aut
     if len(ends) > _MOST_TRACKS:
         raise BeyondError("too many coordinates")
     try:
-        automaton = prover.automata(formula).automaton(formula, prover.patience)
+        return prover.automata(formula).automaton(formula, prover.patience, ends)
     except (TimeoutError, TooLargeError):
         raise UndecidedError("The automaton of the count is too large.") from None
-    return automaton.on(tuple(sorted({*automaton.tracks, *ends})))
 
 
 def tally(

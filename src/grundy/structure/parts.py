@@ -9,9 +9,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grundy.errors import RulesError
+from grundy.model.budget import Budget
 from grundy.model.game import Game
-from grundy.model.options import Coordinates, Option
+from grundy.model.options import Coordinates, Option, targets
 from grundy.rules import NotPlainError, integers, read_game
+from grundy.rules.comparison import compared, is_quick, probes, require_same
 from grundy.rules.form import Form, expressions
 from grundy.rules.unrun import Written
 from grundy.structure.piles import treats_piles_alike
@@ -142,22 +144,49 @@ class _Maker:
         return self._made[key], axes
 
 
-def _many_piles(game: Game, around: Coordinates) -> Disguise | None:
-    if (pair := disguise(game, around[:2])) is None or len(pair.parts) < 2:
+def _agrees(game: Game, found: Disguise, rules: Form, budget: Budget) -> bool:
+    """Whether the parts together give the generator's moves, on a sample of positions."""
+    for point in probes(game, len(rules.parameters), rules):
+        budget.check()
+        at = placed(point, [*found.fixed], (*found.fixed.values(),))
+        if is_quick(rules, at):
+            moves = {
+                placed(at, axes, target)
+                for part, axes in found.parts
+                for option in part.options((*(at[axis] for axis in axes),))
+                for target in targets(option)
+            }
+            if moves != {*game.options(at)}:
+                budget.note(
+                    f"The generator was used in place of the parts that were read in it: at "
+                    f"{game.show(at)}, it gives other moves."
+                )
+                return False
+    return True
+
+
+def _many_piles(game: Game, around: Coordinates, budget: Budget) -> Disguise | None:
+    if (pair := disguise(game, around[:2], (), budget)) is None or len(pair.parts) < 2:
         return None
-    return Disguise(tuple((pair.parts[0][0], (axis,)) for axis in range(len(around))), {}, False)
+    parts = tuple((pair.parts[0][0], (axis,)) for axis in range(len(around)))
+    few = Disguise(parts[: _FEW + 1], {}, False)
+    agrees = _agrees(game, few, compared(game, integers(_FEW + 1), budget), budget)
+    return Disguise(parts, {}, False) if agrees else None
 
 
-def disguise(game: Game, around: Coordinates, varying: Sequence[int] = ()) -> Disguise | None:
+def disguise(
+    game: Game, around: Coordinates, varying: Sequence[int], budget: Budget
+) -> Disguise | None:
     """Parameters are written into the parts as they are in `around`, unless they are `varying`."""
     if game.offers or game.loopy or len(around) < 2 or any(type(x) is not int for x in around):
         return None
     try:
         if len(around) > _FEW and treats_piles_alike(game):
-            return _many_piles(game, around)
-        rules = read_game(game, integers(len(around)))
+            return _many_piles(game, around, budget)
+        rules = read_game(game, shape := integers(len(around)))
         if (found := summands(rules)) is None:
             return None
+        require_same(game, shape, rules, budget)
         moving = {axis for summand in found for axis in summand.axes}
         fixed = {i: x for i, x in enumerate(around) if i not in moving and i not in varying}
         maker = _Maker(game, rules, around, fixed)
@@ -168,5 +197,6 @@ def disguise(game: Game, around: Coordinates, varying: Sequence[int] = ()) -> Di
         return None
     alike = len({part for part, _ in parts}) == 1 and len(parts) == len(around)
     if (game.symmetric and not alike) or len(parts[0][1]) == len(around):
-        return None  # The other engines check the promise.
-    return Disguise(parts, fixed, bool(maker.tests))
+        return None
+    made = Disguise(parts, fixed, bool(maker.tests))
+    return made if _agrees(game, made, rules, budget) else None

@@ -7,6 +7,7 @@ import ast
 
 from grundy.model.game import Game
 from grundy.rules import form, integers, read_game, source
+from grundy.rules.expressions import stored_names
 
 
 def _text(node: ast.AST) -> str:
@@ -74,8 +75,8 @@ class _Uses:
 def treats_piles_alike(game: Game) -> bool:
     """Whether the rules are one loop over `*piles`, each pass of which sees and moves one pile.
 
-    It may raise `NotPlainError`. A pass could inherit a variable from the last, but then the
-    first pass would fail for lack of it.
+    It may raise `NotPlainError`. A pass could inherit a variable from the last, but unless that
+    is a parameter, the first pass would fail for lack of it.
     """
     piles = game.signature.starred
     if not piles or game.signature.named or game.where:
@@ -89,8 +90,12 @@ def treats_piles_alike(game: Game) -> bool:
             uses, names = _Uses(piles, index, loop), rules.module.names
             builtin = all(names.get(f.__name__) is f for f in (enumerate, len, list, range, tuple))
             named = [node.id for node in ast.walk(loop.target) if isinstance(node, ast.Name)]
+            spec = rules.node.args
             return (
                 builtin
+                and not (spec.posonlyargs or spec.args)
+                and getattr(spec.vararg, "arg", None) == piles
+                and stored_names(loop).isdisjoint(parameter.arg for parameter in spec.kwonlyargs)
                 and len({piles, *named}) == len(named) + 1
                 and all(uses.plain(node) and not _leaves(node) for node in loop.body)
                 and not any(isinstance(step, form.Fail) for step in steps)

@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from grundy.errors import InputError
-from grundy.model.budget import Budget, default_memory_limit
+from grundy.model.budget import Budget
+from grundy.model.memory import default_memory_limit
 from grundy.words import series, show
 
 _OPTIONS = {
@@ -30,6 +32,10 @@ class Task(NamedTuple):
     """The rules file, then the modules beside it that it imports."""
     pickled: bytes | None = None
     """A game that no name can stand for."""
+    open_ended: bool = False
+    """Whether its rules may rest on more than `rules` tells, such as a data file."""
+    kept: str | None = None
+    """If the values that they reach still have this digest, the stored result stands."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,8 @@ class Job:
     """Results belong together only if these are the same."""
     limits: Limits
     certificates: bool = False
+    table: Path | None = None
+    """The file for the CSV, which no game may read."""
 
     @staticmethod
     def of(

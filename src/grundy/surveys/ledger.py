@@ -11,26 +11,25 @@ import itertools
 import json
 import os
 import sqlite3
-import sys
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from grundy.errors import InputError
-from grundy.model.storage import require_place, writing
+from grundy.model.storage import beside, locked, writing
 from grundy.surveys.job import Job, Task
-from grundy.surveys.lines import OPENING, VERSION, is_settled, status_of
+from grundy.surveys.lines import OPENING, REFUSED, UNCHANGED, VERSION, is_settled, status_of
 from grundy.words import byte_size, show
 
 MAX_LINE_BYTES = 100_000_000
-Row = tuple[bytes, bytes, bool, str | None, float | None, int]
+Row = tuple[bytes, bytes, bool, str | None, float | None, int, str | None]
 _SYNC_SECONDS = 5.0
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
 CREATE TABLE games (
     game BLOB PRIMARY KEY, rank INTEGER, status TEXT, stale INTEGER, rules TEXT, size REAL,
-    place INTEGER, retry INTEGER
+    place INTEGER, retry INTEGER, reached TEXT
 ) WITHOUT ROWID
 """
 """`rank` is its place among those asked about. `place` and `retry` are where its lines start."""
@@ -54,45 +53,49 @@ def parsed(content: bytes) -> dict[str, Any] | None:
             whole = all(isinstance(line.get(name), kind) for name, kind in kinds.items())
             if line["version"] > VERSION or (
                 whole
-                and isinstance(line.get("rules"), str | None)
+                and all(isinstance(line.get(name), str | None) for name in ("rules", "reached"))
                 and all(type(x) in (int, float) for x in line["limits"].values())
             ):
                 return line
     return None
 
 
-def _is_torn(content: bytes) -> bool:
+def _is_torn(content: bytes, first: bool) -> bool:
     """Whether it is the start of one of our lines and no more, as a kill or a power cut leaves."""
-    begun = OPENING.startswith(content.rstrip(b"\0")[: len(OPENING)])
+    with contextlib.suppress(ValueError, RecursionError):
+        json.loads(content)
+        return False
+    start = content.rstrip(b"\0")[: len(OPENING)]
+    begun = OPENING.startswith(start) and (start == OPENING or not first)
     return begun and content.count(OPENING) < 2 and not content.endswith((b"\n", b"\r"))
 
 
 class Ledger:
     def __init__(self, path: Path, job: Job) -> None:
-        require_place(path)
         self._path, self._job, self._synced = path, job, time.monotonic()
-        self._side = path.with_name(f".{path.name[:200]}.grundy-retried")
+        self._side = beside(path, "retried")
         self._index, self._stack = sqlite3.connect(""), contextlib.ExitStack()
         self._retried: BinaryIO | None = None
         self._again: set[str] = set()
         """The games under way that have a line already."""
-        self.asked = self.kept = 0
+        self.asked = self.kept = self.computed = 0
 
     def __enter__(self) -> Ledger:
         with self._stack, self._failing():
             self._stack.callback(self._index.close)
             self._index.executescript(_SCHEMA)
-            self._file = self._locked()
+            self._stack.enter_context(locked(self._path, "survey"))
+            self._file = self._opened(self._path)
             self._note(self._rows(self._file, self._path), "place")
             if self._side.exists():
-                self._retried = self._stack.enter_context(self._side.open("a+b"))
+                self._retried = self._opened(self._side)
                 self._note(self._rows(self._retried, self._side), "retry")
                 self.merge()
             self._stack = self._stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        with contextlib.suppress(OSError), self._stack:
+        with contextlib.suppress(OSError, ValueError), self._stack:
             os.fsync(self._file.fileno())
             with contextlib.suppress(InputError):  # The next run merges them otherwise.
                 self.merge()
@@ -105,22 +108,8 @@ class Ledger:
             cause = getattr(error, "strerror", error)
             raise InputError(f"Cannot write {self._path}: {cause}.") from None
 
-    def _locked(self) -> BinaryIO:
-        if self._path.exists() and not self._path.is_file():
-            raise InputError(
-                f"A survey is read again to resume, and {self._path} is no plain file."
-            )
-        file = self._stack.enter_context(self._path.open("a+b"))
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InputError(f"Another survey is writing {self._path}.") from None
-            except OSError:  # Some network disks have no locks.
-                pass
-        return file
+    def _opened(self, path: Path) -> BinaryIO:
+        return self._stack.enter_context(path.open("a+b"))
 
     def _rows(self, file: BinaryIO, path: Path) -> Iterator[Row]:
         """This mends the end of the file."""
@@ -133,7 +122,7 @@ class Ledger:
             if line := parsed(content):
                 self._require_same(line)
                 yield self._row(line, place)
-            elif _is_torn(content):
+            elif _is_torn(content, not place and path == self._path):
                 file.truncate(place)
                 return
             elif content.removeprefix(b"\xef\xbb\xbf").strip():
@@ -159,43 +148,55 @@ class Ledger:
     def _row(self, line: dict[str, Any], place: int) -> Row:
         status = status_of(line)
         stale = not is_settled(status) and self._job.raises(line["limits"])
-        return _key(line["game"]), _key(status), stale, line.get("rules"), _size(line), place
+        rules, reached = line.get("rules"), line.get("reached")
+        return _key(line["game"]), _key(status), stale, rules, _size(line), place, reached
 
     def _note(self, rows: Iterable[Row], column: str) -> None:
         self._index.executemany(
-            f"INSERT INTO games (game, status, stale, rules, size, {column}) "
-            "VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (game) DO UPDATE "
-            f"SET status = ?2, stale = ?3, rules = ?4, size = ?5, {column} = ?6",
+            f"INSERT INTO games (game, status, stale, rules, size, {column}, reached) "
+            "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (game) DO UPDATE "
+            f"SET status = ?2, stale = ?3, rules = ?4, size = ?5, {column} = ?6, reached = ?7",
             rows,
         )
 
-    def wants(self, task: Task) -> bool:
-        """Whether a game is to be run. Each is asked about once, however often it is named."""
+    def to_run(self, task: Task) -> Task | None:
+        """None if its line stands. Each game is asked about once, however often it is named."""
         key, execute = _key(task.name), self._index.execute
         fresh = "INSERT OR IGNORE INTO games (game, rank, rules) VALUES (?, ?, ?)"
         if execute(fresh, (key, self.asked, task.rules)).rowcount:
             self.asked += 1
-            return True
-        known = execute("SELECT rank, stale, rules FROM games WHERE game = ?", (key,))
-        rank, stale, rules = known.fetchone()
+            return task
+        known = execute("SELECT rank, stale, rules, reached FROM games WHERE game = ?", (key,))
+        rank, stale, rules, reached = known.fetchone()
         if rank is not None:
             if rules != task.rules:
                 raise InputError(f"Two games are called {task.name}. Give pairs of name and game.")
-            return False
+            return None
         execute(
             "UPDATE games SET rank = ?, rules = ? WHERE game = ?", (self.asked, task.rules, key)
         )
-        wanted = stale or rules != task.rules
-        self.asked, self.kept = self.asked + 1, self.kept + (not wanted)
-        self._again.update([task.name] * bool(wanted))
-        return bool(wanted)
+        self.asked += 1
+        if (same := not stale and rules == task.rules) and not task.open_ended:
+            self.kept += 1
+            return None
+        self._again.add(task.name)
+        return task._replace(kept=reached if same else None)
 
     def add(self, texts: Iterable[str]) -> None:
         with self._failing():
-            lines = [(json.loads(text), f"{text}\n".encode()) for text in texts]
+            lines = []
+            for text in texts:
+                if (line := json.loads(text))["status"] == REFUSED:
+                    raise InputError(line["reason"])
+                if line["status"] == UNCHANGED:
+                    self.kept += 1
+                    self._again.remove(line["game"])
+                else:
+                    self.computed += 1
+                    lines.append((line, f"{text}\n".encode()))
             self._append(self._file, "place", [x for x in lines if x[0]["game"] not in self._again])
             if better := [x for x in lines if x[0]["game"] in self._again]:
-                self._retried = self._retried or self._stack.enter_context(self._side.open("a+b"))
+                self._retried = self._retried or self._opened(self._side)
                 self._append(self._retried, "retry", better)
                 self._again -= {line["game"] for line, _ in better}
             if time.monotonic() > self._synced + _SYNC_SECONDS:
@@ -221,8 +222,10 @@ class Ledger:
                     file = self._file if retry is None else retried
                     file.seek(place if retry is None else retry)
                     merged.write(file.readline())
-            self._retried, self._file = None, self._locked()
-            retried.close()
+                self._retried = None
+                for file in (self._file, retried):  # Windows replaces no file that is open.
+                    file.close()
+            self._file = self._opened(self._path)
             self._side.unlink()
         self._index.execute(
             "UPDATE games SET place = moved.place, retry = NULL FROM moved "

@@ -8,7 +8,9 @@ from grundy.results.as_json import dumps
 from grundy.surveys.job import Job, Task
 
 VERSION = 1
-OPENING = b'{"version": '
+OPENING = b'{"version": 1, "game": "'
+UNCHANGED, REFUSED = "unchanged", "refused"
+"""Statuses that only a worker says: the stored result stands; the survey must stop."""
 
 
 def line_of(job: Job, task: Task, fields: Mapping[str, Any]) -> str:

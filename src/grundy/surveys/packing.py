@@ -22,8 +22,9 @@ import cloudpickle
 
 from grundy.errors import InputError, UnsettledError
 from grundy.model import inspection
-from grundy.model.fingerprint import fingerprint, is_installed
+from grundy.model.fingerprint import PURE, fingerprint, may_read
 from grundy.model.game import Game
+from grundy.notation.modules import source_of
 from grundy.notation.names import RULES_FILE, GameFinder
 from grundy.notation.rules_file import read_bytes
 from grundy.surveys.job import Task
@@ -38,15 +39,26 @@ def _digest(*contents: bytes) -> str:
     return hashlib.sha256(joined).hexdigest()[:16]
 
 
-def _imports(content: bytes) -> Iterator[str]:
-    with contextlib.suppress(SyntaxError, ValueError, RecursionError):
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(content)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Import):
-                yield from (alias.name.partition(".")[0] for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.module:
-                yield node.module.partition(".")[0]
+def _nodes(filename: str, content: bytes) -> list[ast.AST]:
+    with (
+        contextlib.suppress(SyntaxError, ValueError, RecursionError, InputError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        return [*ast.walk(ast.parse(source_of(filename, content)))]
+    return []
+
+
+def _imports(nodes: list[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module.partition(".")[0]
+
+
+def _names(nodes: list[ast.AST]) -> set[str]:
+    found = (getattr(node, field, None) for node in nodes for field in ("id", "attr", "name"))
+    return {name for name in found if isinstance(name, str)}
 
 
 class Packer:
@@ -64,17 +76,21 @@ class Packer:
             return _pickled(*game)
         raise InputError(f"A survey takes games or their names, not {show(game, 60)}.")
 
-    def _read(self, name: str) -> tuple[str | None, tuple[tuple[str, bytes], ...]]:
-        path = Path(name)
+    def _read(self, name: str) -> tuple[str, tuple[tuple[str, bytes], ...], None, bool]:
+        path, open_ended = Path(name), False
         contents = {path.name: read_bytes(path)}
         for own in (pending := [path.name]):
-            for module in _imports(contents[own]):
+            nodes = _nodes(str(path.parent / own), contents[own])
+            open_ended |= may_read(_names(nodes))
+            for module in _imports(nodes):
                 package = sorted(path.parent.glob(f"{module}/**/*.py"))
-                for helper in (*path.parent.glob(f"{module}.py"), *package * (module != "grundy")):
+                helpers = [*path.parent.glob(f"{module}.py"), *package * (module != "grundy")]
+                open_ended |= not (helpers or module in PURE)
+                for helper in helpers:
                     if (place := helper.relative_to(path.parent).as_posix()) not in contents:
                         contents[place] = read_bytes(helper)
                         pending.append(place)
-        return _digest(*contents.values()), tuple(contents.items())
+        return _digest(*contents.values()), tuple(contents.items()), None, open_ended
 
 
 def _is_built_in(game: Game) -> bool:
@@ -99,7 +115,7 @@ def _is_own(module: ModuleType | None) -> bool:
     """Whether it is the user's, and not one that a worker has installed."""
     if not (file := getattr(module, "__file__", None)) or not module:
         return False
-    return not is_installed(file) and module.__name__ != "__main__"
+    return not inspection.is_installed(file) and module.__name__ != "__main__"
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -125,7 +141,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(thing, Game):
             if _is_built_in(thing):
                 return _built_in, (thing.word,)
-            return object.__new__, (type(thing),), vars(thing)
+            return object.__new__, (type(thing),), thing.__getstate__()
         return super().reducer_override(thing)
 
 
@@ -140,8 +156,8 @@ def _pickled(name: str, game: Game) -> Task:
         except (pickle.PicklingError, TypeError, RecursionError) as error:
             raise InputError(f"{name} cannot be sent to a worker: {error}.") from None
         content = pickle.dumps((sys.version_info[:2], pickler.sources, file.getvalue()))
-    essence = game.word if _is_built_in(game) else fingerprint(game)
-    return Task(name, _digest(essence.encode()), (), content)
+    essence, outside = (game.word, None) if _is_built_in(game) else fingerprint(game)
+    return Task(name, _digest(essence.encode()), (), content, bool(outside))
 
 
 def unpickled(content: bytes) -> Game:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import csv
 import glob
 import itertools
 import math
@@ -14,8 +13,9 @@ from typing import NamedTuple
 
 from grundy.errors import InputError
 from grundy.expr import tidy
-from grundy.model import files
+from grundy.model import files, tables
 from grundy.model.code_text import looks_like_code
+from grundy.model.tables import Row, Table
 from grundy.notation.names import RULES_FILE, GameFinder
 from grundy.notation.numbers import number_set, parse_range
 from grundy.words import cut
@@ -23,8 +23,9 @@ from grundy.words import cut
 MAX_GAMES, MAX_LIST_BYTES = 10**9, 100_000_000
 _MOST_CHOSEN_FROM = 1000
 _VARYING = re.compile(r"subsets\(([^()]*)\)|\{([^{},]+\.\.[^{},]+)\}", re.I)
-_HEADING = re.compile(r'(?i)("?(game|code|name|rule|file)s?"?|sep=)((?P<mark>[,;\t])|$)')
-"""Of a table, whose first column then has the games."""
+_COLUMN = re.compile(r"(game|code|rule|file)s?|names?").fullmatch
+_LIST = re.compile(r"(?is)@.*|(?:[a-z]:)?[^:]+\.(txt|csv)").fullmatch
+"""It may start with a drive, but `digraph:edges.csv` is a game."""
 
 
 class Choices(NamedTuple):
@@ -103,26 +104,58 @@ def _pattern(word: str) -> Choices:
     return choices
 
 
+def _is_game(text: str) -> bool:
+    with contextlib.suppress(InputError):
+        return bool(text and _pattern(text))
+    return False
+
+
+def _is_header(row: Row, _: list[Row]) -> bool:
+    names = tables.names_of(row)
+    worded = not any(re.search(r"\s\d|^\d", name) for name in names if not tables.is_aside(name))
+    return worded and any(map(_COLUMN, names)) and (row.mark != " " or len(names) == 1)
+
+
+def _whole(row: Row) -> str:
+    return row.text.strip().strip(",;\t\"' ")
+
+
+def _is_title(row: Row) -> bool:
+    """One word is more likely a mistyped game."""
+    words = re.findall(r"[^\s,;]+", row.text)
+    return len(words) > 1 and not any(":" in word[:-1] or _is_game(word) for word in words[:1])
+
+
+def _cell(row: Row, header: Row) -> str:
+    """Under a header of several columns."""
+    names = tables.names_of(header)
+    column = min((i for i, x in enumerate(names) if _COLUMN(x)), key=lambda i: "name" in names[i])
+    cell, after = [*row.cells, *[""] * (column + 2)][column : column + 2]
+    cut_short = row.mark == "," and ":" in cell and f"{cell},{after}" in row.text
+    if len(tables.names_of(row)) > len(names) or (cut_short and after[:1].isdigit()):
+        raise InputError(f"a comma may or may not end the game {cut(cell, 60)}. Put it in quotes.")
+    return cell
+
+
 def _lines(name: str) -> Iterator[Choices]:
-    lines = files.read_text(name, MAX_LIST_BYTES, "games").splitlines()
-    mark = None
-    for number, line in enumerate(lines, 1):
-        if heading := _HEADING.match(line.lstrip("\ufeff").strip()):
-            mark = heading["mark"]
-            continue
-        with contextlib.suppress(csv.Error):
-            line = "".join(next(csv.reader([line], delimiter=mark))[:1]) if mark else line
-        word = re.sub(r"(^|\s)#.*", "", line.lstrip("\ufeff")).strip().strip(",;\t\"' ")
-        try:
-            yield from [_pattern(word)] if word else ()
-        except InputError as error:
-            raise InputError(f"{name}, line {number}: {error}") from None
+    with files.opened(name) as file:
+        text = files.decoded(files.pieces(file, name, MAX_LIST_BYTES, "games"), name)
+        table = Table(text, ("#",), _is_header, lambda row, _: _is_game(_whole(row)))
+        header = table.header if table.header and len(tables.names_of(table.header)) > 1 else None
+        if not table.header:
+            table.pass_over(*itertools.takewhile(_is_title, table.first[:-1]))
+        for row in itertools.chain.from_iterable(itertools.starmap(table.rows, table.blocks())):
+            try:
+                word = _cell(row, header) if header and row.number > header.number else _whole(row)
+                # A survey's own CSV has an apostrophe before what a spreadsheet would change.
+                word = re.sub(r"\s#.*", "", word).strip("' ")
+                yield from [_pattern(word)] if word else ()
+            except InputError as error:
+                raise InputError(f"{name}, line {row.number}: {error}") from None
 
 
 def _word(word: str) -> Iterator[Choices]:
-    if re.fullmatch(r"(?is)@.*|[^:]+\.(txt|csv)", word):
-        return _lines(word.removeprefix("@"))
-    return iter([_pattern(word.strip())])
+    return _lines(word.removeprefix("@")) if _LIST(word) else iter([_pattern(word.strip())])
 
 
 class Names:

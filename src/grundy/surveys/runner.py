@@ -21,7 +21,7 @@ import time
 from typing import NamedTuple
 
 from grundy.errors import UnsettledError
-from grundy.model.budget import resident_bytes
+from grundy.model.memory import resident_bytes
 from grundy.surveys.job import Job, Task
 from grundy.surveys.lines import line_of
 

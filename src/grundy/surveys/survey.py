@@ -6,13 +6,14 @@ import contextlib
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from grundy.errors import InputError
 from grundy.model.budget import Progress, cores
 from grundy.model.game import Game
+from grundy.model.outputs import apart_from_input
 from grundy.model.storage import require_place
 from grundy.results.columns import aligned
 from grundy.surveys import export, pools
@@ -101,16 +102,19 @@ def survey(
     if jobs and scheduler is not None:
         raise InputError("--jobs is for local processes. A cluster runs as many as it has threads.")
     path, table, folder = _places(out, csv, certificates)
-    items, total = _items(games)
-    with Ledger(path, job) as ledger:
-        done = 0
+    outputs = {"survey --out": path, **({"--csv": table} if table else {})}
+    with apart_from_input(outputs), contextlib.ExitStack() as stack:
+        items, total = _items(games)
+        if table and scheduler is None:
+            job = replace(job, table=table.resolve())
+        ledger = stack.enter_context(Ledger(path, job))
 
         def report() -> None:
             if progress:
                 stage = "Surveying" if pool.width() else "Waiting for a worker"
-                progress(Progress(stage, ledger.kept + done, total, "game"))
+                progress(Progress(stage, ledger.kept + ledger.computed, total, "game"))
 
-        tasks = filter(ledger.wants, map(Packer().task, items))
+        tasks = filter(None, map(ledger.to_run, map(Packer().task, items)))
         pool = (
             pools.Local(job, jobs or cores())
             if scheduler is None
@@ -119,7 +123,6 @@ def survey(
         with contextlib.closing(pool):
             for lines in pools.results(pool, tasks, report):
                 ledger.add(export.with_certificate_saved(x, folder) if folder else x for x in lines)
-                done += len(lines)
                 report()
         ledger.merge()
         if table:
@@ -128,7 +131,9 @@ def survey(
         statuses = {own: counts[own] for own in (*_ORDER, *counts) if own in counts}
         examples = {status: ledger.first(status, _EXAMPLES) for status in statuses}
         largest, notes = ledger.largest(), tuple(_notes(ledger, folder is not None))
-        return Survey(question, path, ledger.asked, done, statuses, examples, largest, notes)
+        return Survey(
+            question, path, ledger.asked, ledger.computed, statuses, examples, largest, notes
+        )
 
 
 def _notes(ledger: Ledger, certificates: bool) -> Iterator[str]:
@@ -145,7 +150,7 @@ def _places(out: Place, *others: Place | None) -> tuple[Path, Path | None, Path 
     path, (table, folder) = Path(out), (None if own is None else Path(own) for own in others)
     if path.suffix.lower() in (".csv", ".py"):
         raise InputError(f"--out takes a .jsonl file, not {path}. --csv writes a table beside it.")
-    if table and (table.suffix.lower() != ".csv" or table.resolve() == path.resolve()):
+    if table and table.suffix.lower() != ".csv":
         raise InputError(f"--csv takes a file of its own that ends in .csv, not {table}.")
     for own in filter(None, (path, table)):
         require_place(own)

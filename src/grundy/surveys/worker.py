@@ -12,6 +12,7 @@ import pickle
 import queue
 import re
 import shutil
+import signal
 import sys
 import tempfile
 import threading
@@ -26,8 +27,10 @@ from grundy.errors import GrundyError, UnsettledError
 from grundy.model import inspection
 from grundy.model.budget import Budget
 from grundy.model.code import TAKE, Code
+from grundy.model.fingerprint import fingerprint
 from grundy.model.game import Game
-from grundy.model.memory import fenced
+from grundy.model.memory import default_memory_limit, fenced, refusal
+from grundy.model.outputs import OverwriteError, apart_from_input
 from grundy.notation import rules_file
 from grundy.notation.names import RULES_FILE, GameFinder
 from grundy.questions.period import of_small_set, period
@@ -35,7 +38,7 @@ from grundy.questions.quotient import quotient
 from grundy.results import as_json
 from grundy.results.period import Period
 from grundy.surveys.job import Job, Task
-from grundy.surveys.lines import line_of
+from grundy.surveys.lines import REFUSED, UNCHANGED, line_of
 from grundy.surveys.runner import BATCH_SECONDS
 
 _SMALL_SET = re.compile(r"subtraction:([1-9][0-9]?,)*[1-9][0-9]?").fullmatch
@@ -70,11 +73,6 @@ class _Loader:
     def _module(self, path: str, task: Task) -> ModuleType:
         if not self._last or self._last[0] != (path, task.rules):
             self._last = None
-            # Files from two folders may have helpers of the same name.
-            for name, module in [*sys.modules.items()]:
-                if str(getattr(module, "__file__", "")).startswith(sys.argv[1]):
-                    del sys.modules[name]
-            sys.path[:] = [own for own in sys.path if not own.startswith(sys.argv[1])]
             folder = Path(tempfile.mkdtemp(dir=sys.argv[1]) if task.files[1:] else sys.argv[1])
             for name, content in task.files[1:]:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -92,23 +90,38 @@ def _quickly(job: Job, task: Task) -> Period | None:
     return of_small_set(task.name, code, job.limits.get("to", math.inf) + 1)
 
 
+def _answer(job: Job, task: Task, loader: _Loader, fields: dict[str, Any]) -> None:
+    ask, fields_of = _QUESTIONS[job.question]
+    if (result := _quickly(job, task)) is None:
+        game = loader.game(task, job)
+        if task.open_ended and not (found := fingerprint(game)).outside:
+            fields["reached"] = found.digest[:16]
+            if fields["reached"] == task.kept:
+                fields["status"] = UNCHANGED
+                return
+        options = {name: x for name, x in job.options.items() if name != "from_zero"}
+        result = ask(game, **options, **job.limits)
+    fields |= fields_of(result)
+    if job.certificates:
+        with contextlib.suppress(grundy.InputError):  # Not every result has one.
+            fields["certificate"] = result.certificate()
+
+
 def _fields(job: Job, task: Task, loader: _Loader) -> dict[str, Any]:
-    options = {name: x for name, x in job.options.items() if name != "from_zero"}
+    fields: dict[str, Any] = {"status": None}
     try:
-        ask, fields_of = _QUESTIONS[job.question]
-        result = _quickly(job, task) or ask(loader.game(task, job), **options, **job.limits)
-        fields = fields_of(result)
-        if job.certificates:
-            with contextlib.suppress(grundy.InputError):  # Not every result has one.
-                fields["certificate"] = result.certificate()
+        _answer(job, task, loader, fields)
+    except OverwriteError as error:
+        return {"status": REFUSED, "reason": str(error)}
     except UnsettledError as error:
-        return {"status": "unknown", "reason": str(error)}
+        return fields | {"status": "unknown", "reason": str(error)}
     except MemoryError:
-        return {"status": "unknown", "reason": "The memory limit was reached."}
+        limit = job.limits.get("memory_limit") or default_memory_limit()
+        return fields | {"status": "unknown", "reason": refusal(limit)}
     except GrundyError as error:
-        return {"status": "error", "reason": str(error)}
+        return fields | {"status": "error", "reason": str(error)}
     except Exception as error:
-        return {"status": "crashed", "reason": inspection.summary(error)}
+        return fields | {"status": "crashed", "reason": inspection.summary(error)}
     return fields
 
 
@@ -132,6 +145,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.set_int_max_str_digits(0)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows sends Ctrl-C to a whole console.
     batches, loader = queue.Queue[tuple[Job, list[Task]]](), _Loader()
     threading.Thread(target=_listen, args=(source, batches), daemon=True).start()
 
@@ -147,7 +161,10 @@ def main() -> None:
     while True:
         job, tasks = batches.get()
         deadline = time.monotonic() + BATCH_SECONDS
-        with fenced(job.limits.get("memory_limit")):
+        with (
+            fenced(job.limits.get("memory_limit")),
+            apart_from_input({"--csv": job.table} if job.table else {}),
+        ):
             for task in tasks:
                 say(line_of(job, task, _fields(job, task, loader)))
                 if time.monotonic() > deadline:

@@ -47,6 +47,7 @@ def _read(request: Request) -> str:
             "starred": bool(signature.starred),
             "signed": bool(game.signed),
             "misere": play_ is Play.MISERE,
+            "own_misere": bool(game.misere),
             "values": play_ is Play.VALUES,
         }
     )

@@ -177,11 +177,12 @@ def play(request: Request) -> str:
     while request.get("reply", bool) and not match.turn.yours and not match.ending():
         match.play(match.advice())
     turn, ending, analysed = match.turn, match.ending(), bool(request.get("analysis", bool))
-    shown = [*panels(turn.position)]
+    shown, conventions = [*panels(turn.position)], {bool(game.misere) for game in games}
     fields: dict[str, Any] = {
         "name": " + ".join(game.name for game in games),
         "rules": " ".join(map(rules_in_words, games)),
         "misere": convention is Play.MISERE,
+        "own_misere": conventions.pop() if len(conventions) == 1 else None,
         "log": [{"yours": t.yours, "step": spelt(s), "text": t.words(s)} for t, s in match.history],
         "yours": turn.yours,
         "ending": ending,

@@ -5,6 +5,7 @@ import json
 import os
 import queue
 import re
+import signal
 import sys
 import threading
 import traceback
@@ -51,6 +52,7 @@ def _listen(lines: queue.Queue[str]) -> None:
 def main() -> None:
     seconds, size, lines = float(sys.argv[1]), int(sys.argv[2]), queue.Queue[str]()
     sys.set_int_max_str_digits(0)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows sends Ctrl-C to a whole console.
     threading.Thread(target=_listen, args=(lines,), daemon=True).start()
     while True:
         question, fields = json.loads(lines.get())

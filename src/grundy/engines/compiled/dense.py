@@ -28,10 +28,12 @@ from grundy.model.convention import Play
 from grundy.model.game import Game
 from grundy.model.options import Option, targets
 from grundy.rules import Shape, flatten, integers, shape_of, unflatten
-from grundy.words import plural
+from grundy.rules.comparison import is_quick, probes
+from grundy.words import plural, show
 
 _DENSE_SHARE = 16
 """A search that reaches one cell in this many gives way to a sweep of the whole table."""
+_COMPARED = 24
 _WORTH_ORDERING, _MOST_ORDERED = 1_000_000, 8
 
 
@@ -51,7 +53,7 @@ class Dense:
             ranges = _around(tuple(flatten(asked)))
         if not 0 < len(ranges) <= MOST_AXES:
             raise UnsuitableError(f"a table has 1 to {MOST_AXES} coordinates")
-        program = read_program(games, self._shapes, play, self.box)
+        program = read_program(games, self._shapes, play, self.box, budget)
         self._plan = make_plan(ranges, self._wanted, self._neighbours)
         wide = self._plan.many_moves and play is Play.VALUES
         self._program = replace(program, wide=wide, ordered=self._gains_by_order(ranges))
@@ -178,6 +180,7 @@ class Dense:
         census.histogram += work.take_counts()
         if fresh:
             self._spot_check(work, ranges)
+            self._compare(work)
         return census
 
     def _make_room(self, work: Workspace) -> None:
@@ -290,6 +293,30 @@ class Dense:
         self._checked_at = to_go
         if mostly and 2 * BYTES_A_POSITION * work.grid.volume < self._budget.room():
             raise UnsuitableError("most positions need numbers beyond 64 bits")
+
+    def _compare(self, work: Workspace) -> None:
+        """At some of the table's positions, the generator must give the label that is there."""
+        grid, forms = work.grid, [placed.form for placed in self._program.moves]
+
+        def label(point: Point) -> int:
+            return -1 if (cell := grid.find(point)) is None else grid[cell] - FIRST
+
+        scattered = (hash((trial, 7)) % grid.volume * grid.width for trial in range(_COMPARED))
+        for point in (
+            *probes(self._games[0], len(grid.ranges), forms[0]),
+            *map(grid.point, scattered),
+        ):
+            own = ((*flatten(position),) for position in self._state(point))
+            if label(point) < 0 or not all(map(is_quick, forms, own)):
+                continue
+            moves = [(i, option, [*map(label, named)]) for i, option, named in self._options(point)]
+            if min((x for _, _, labels in moves for x in labels), default=0) >= 0:
+                seen = {
+                    option_label(self._games[i], self._play, o, labels) for i, o, labels in moves
+                }
+                if position_label(self._play, seen) == label(point):
+                    continue
+            raise UnsuitableError(f"at {show(point)}, the table differs from the generator")
 
     def _spot_check(self, work: Workspace, ranges: tuple[range, ...]) -> None:
         """Check `symmetric` at a corner and at scattered positions, for a moment."""

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grundy.engines.box import Box, Term
+from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.game import Game
-from grundy.rules import NotPlainError, Shape, flatten, form, integers, read_expression, read_game
+from grundy.rules import NotPlainError, Shape, flatten, form, integers, read_expression
+from grundy.rules.comparison import compared
 from grundy.rules.form import Form
 
 
@@ -70,13 +72,13 @@ def fuel_for(body: form.Body) -> int:
 
 
 def read_program(
-    games: tuple[Game, ...], shapes: tuple[Shape, ...], play: Play, box: Box | None
+    games: tuple[Game, ...], shapes: tuple[Shape, ...], play: Play, box: Box | None, budget: Budget
 ) -> Program:
     moves, wheres = [], []
     unsigned: list[bool] = []
     try:
         for game, shape in zip(games, shapes, strict=True):
-            moves.append(Placed(read_game(game, shape), len(unsigned)))
+            moves.append(Placed(compared(game, shape, budget), len(unsigned)))
             if game.where:
                 test = read_expression(game.where, shape, game.signature.bind, game.constants, True)
                 wheres.append(Placed(test, len(unsigned)))

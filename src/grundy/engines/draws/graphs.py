@@ -9,7 +9,6 @@ from typing import Any
 from grundy.engines.definition import option_label
 from grundy.engines.draws.analysis import Analysis
 from grundy.engines.symmetry import spot_check_symmetry
-from grundy.model import faults
 from grundy.model.arrows import Arrows
 from grundy.model.budget import Budget
 from grundy.model.convention import Play
@@ -77,7 +76,7 @@ class _Explored:
 class GameGraph(_Explored):
     def __init__(self, game: Game, budget: Budget) -> None:
         super().__init__(budget)
-        faults.require_repeatable(game)
+        game.examine()
         self._game = game
 
     def vertex(self, *left: Coordinates) -> int:

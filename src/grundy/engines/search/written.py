@@ -11,7 +11,7 @@ from typing import Any
 from grundy.engines.definition import cycle_error, option_label
 from grundy.engines.search.rules import Rules
 from grundy.engines.symmetry import spot_check_symmetry
-from grundy.errors import RulesError
+from grundy.errors import InputError, RulesError
 from grundy.model import faults
 from grundy.model.budget import Budget
 from grundy.model.convention import Play
@@ -31,20 +31,29 @@ class _TooFarError(Exception):
 
 class Written(Rules):
     def __init__(self, game: Game, budget: Budget) -> None:
-        faults.require_repeatable(game)
+        game.examine()
         self._game, self._budget = game, budget
+        if promises := [name for name in ("components", "canonical") if getattr(game, name)]:
+            budget.note(faults.sampled(game, *promises))
         self._values: dict[Coordinates, int] = {}
         """By definition, for the spot checks."""
         self._credit, self._steps, self._expanded = float(_FIRST_STEPS), 0, 0
         self._size = functools.lru_cache(4096)(self._count)
 
     def identity(self) -> Any:
-        return fingerprint(self._game)
+        digest, outside = fingerprint(self._game)
+        if outside:
+            raise InputError(
+                f"The rules of {self._game!r} use `{outside}` as they run, so a checkpoint could "
+                "not tell whether their data has changed. Read the data once, above the rules."
+            )
+        return digest
 
     def _given(self, function: Callable[..., Any], at: Coordinates, several: bool) -> list[Any]:
         game = self._game
         try:
-            found = [*function(*at)] if several else [function(*at)]
+            given = game.watched(function)(*at)
+            found = [*given] if several else [given]
             positions = [(own,) if game.signature.bare else tuple(own) for own in found]
         except MemoryError:
             raise

@@ -1,7 +1,7 @@
 """From a formula to the automaton of its models."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 
 from grundy.logic.arithmetic import from_linear, linear, minus, number, operation, plus, times
@@ -52,10 +52,16 @@ class Automata:
         if time.monotonic() > self._deadline:
             raise TimeoutError
 
-    def automaton(self, formula: Term, seconds: float) -> Automaton:
-        """Raises `TimeoutError` if it takes too long. What was made by then is kept."""
+    def automaton(self, formula: Term, seconds: float, more: Iterable[str] = ()) -> Automaton:
+        """With `more` tracks, which may hold any number, and each in one spelling only.
+
+        Raises `TimeoutError` if it takes too long. What was made by then is kept.
+        """
         self._deadline = time.monotonic() + seconds
-        return self._of(formula)
+        own = self._of(formula)
+        if tracks := {*more} - {*own.tracks}:
+            return self._algebra.tidy(own.on(tuple(sorted(tracks.union(own.tracks)))))
+        return own
 
     def find(self, formula: Term, seconds: float) -> Model | None:
         self._deadline = time.monotonic() + seconds

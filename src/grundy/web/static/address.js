@@ -1,5 +1,7 @@
 // The address holds the state of a view: #view?name=value&...
 
+import { drafts } from "./drafts.js";
+
 const approved = new Set();
 
 export function current() {
@@ -16,4 +18,12 @@ export const remember = (view, state) => history.replaceState(null, "", link(vie
 
 /** Rules that arrive by a link go nowhere until the reader has said so. */
 export const approve = (rules) => approved.add(rules);
-export const waits = (rules) => rules !== undefined && !approved.has(rules);
+export const waits = (rules) =>
+  rules !== undefined && !approved.has(rules) && !drafts().includes(rules);
+
+// The state has `misere` only while it overrules the game: "1", or "0" for normal play.
+export const misereOf = (state) => (state.misere ? state.misere === "1" : null);
+export const overruling = (misere, own) => (misere === own ? "" : misere ? "1" : "0");
+
+/** Normal play that was asked of one misère game is not forced on the next. */
+export const forAnotherGame = (state) => ({ misere: state.misere === "1" ? "1" : "" });

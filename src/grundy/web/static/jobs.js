@@ -20,13 +20,18 @@ export function cancelAll(silently) {
 
 document.getElementById("cancel").addEventListener("click", () => cancelAll(false));
 
-/** A job replaces an older one with the same `doing`, whose promise then never settles. */
-export async function ask(question, fields, doing) {
-  const older = running.get(doing);
-  if (older) {
-    older.silent = true;
-    older.control.abort();
+/** The job's promise then never settles. */
+export function cancel(doing) {
+  const job = running.get(doing);
+  if (job) {
+    job.silent = true;
+    job.control.abort();
   }
+}
+
+/** A job replaces an older one with the same `doing`. */
+export async function ask(question, fields, doing) {
+  cancel(doing);
   const job = { doing, control: new AbortController() };
   running.set(doing, job);
   showBusy();

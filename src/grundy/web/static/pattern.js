@@ -86,15 +86,17 @@ export function pattern(subject, about, state, save, fail) {
     const position = point.join(" ");
     save({ cell: position });
     if (map && indexOf(point) !== null) map.point(indexOf(point));
-    const { game, rules } = subject;
-    const href = link("play", { game, rules, position, misere: state.misere });
+    // With the rules as they stand in the editor when it is followed, so that no edit is lost.
+    const href = () =>
+      link("play", { game: state.game, rules: state.rules, position, misere: state.misere });
+    const onclick = (event) => (event.currentTarget.href = href());
     const head = (playable) =>
       html(
         "div",
         { class: "row" },
         html("h3", {}, named(point)),
         html("span", { class: "gap" }),
-        playable && html("a", { class: "button primary", href }, "Play from here"),
+        playable && html("a", { class: "button primary", href: href(), onclick }, "Play from here"),
       );
     put(reason, head(true));
     try {

@@ -1,6 +1,6 @@
 // A game against the engine.
 
-import { approve, link, remember, waits } from "./address.js";
+import { approve, forAnotherGame, link, misereOf, overruling, remember, waits } from "./address.js";
 import { button, field, form, html, input, problem, prose, put, toggle } from "./dom.js";
 import { ask } from "./jobs.js";
 import { offered, stage } from "./stage.js";
@@ -114,7 +114,7 @@ export function play(root, state) {
     if (!root.isConnected) return;
     const analysis = Boolean(state.hints || state.values);
     const { game: name, rules: text, position: start, steps } = state;
-    const misere = state.misere ? state.misere === "1" : null;
+    const misere = misereOf(state);
     const fields = { game: name, rules: text, position: start, second: Boolean(state.second) };
     try {
       turn = await ask("play", { ...fields, steps, misere, analysis, ...change }, "Thinking");
@@ -124,6 +124,7 @@ export function play(root, state) {
       return;
     }
     state.steps = turn.log.map((entry) => entry.step).join(" ");
+    state.misere = overruling(turn.misere, turn.own_misere);
     remember("play", state);
     misereBox.firstChild.checked = turn.misere;
     put(said, turn.said && prose(turn.said));
@@ -133,8 +134,9 @@ export function play(root, state) {
   }
 
   function restart(change = {}) {
+    if (state.rules === undefined && state.game !== game.value)
+      Object.assign(state, { game: game.value }, forAnotherGame(state));
     Object.assign(state, { position: position.value, steps: "" }, change);
-    if (state.rules === undefined) state.game = game.value;
     advance();
   }
 

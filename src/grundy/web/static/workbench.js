@@ -1,12 +1,16 @@
 // Rules, their pattern and their law, side by side.
 
-import { approve, remember, waits } from "./address.js";
+import { approve, forAnotherGame, misereOf, overruling, remember, waits } from "./address.js";
 import { button, field, form, html, input, problem, prose, put, toggle } from "./dom.js";
+import { drafts, keep } from "./drafts.js";
 import { editor } from "./editor.js";
-import { ask, cancelAll, catalogue } from "./jobs.js";
+import { ask, cancel, cancelAll, catalogue } from "./jobs.js";
 import { pattern } from "./pattern.js";
 
-let draft;
+/** The state of the view in which rules were last typed, with its claim and its sliders. */
+let latest;
+
+const titleOf = (rules) => rules.match(/^def (.*):/m)?.[1] ?? rules.trim().split("\n")[0];
 
 function verdictOf({ status, text, conditions = [], strategy = [] }) {
   const rest = text.replace(/^(Proved|Refuted|Unknown)\. /, "");
@@ -42,25 +46,41 @@ export async function workbench(root, state) {
   document.title = "Workbench · grundy";
   const { examples } = await catalogue();
   const fromLink = waits(state.rules);
-  if (state.rules === undefined && !state.game)
-    Object.assign(state, draft ?? { rules: examples[1].rules });
+  if (state.rules === undefined && !state.game) {
+    const rules = drafts()[0] ?? examples[1].rules;
+    Object.assign(state, latest?.rules === rules ? latest : { rules });
+  }
   const [notice, heading] = [html("div"), html("div", { class: "subject" })];
   const [picture, law] = [html("div"), html("div", { class: "law-result", "aria-live": "polite" })];
   const claim = input({ value: state.claim, "aria-label": "Your claim", class: "code" });
   const piles = input({ type: "number", min: 1, max: 8, value: state.piles ?? 3 });
   const pilesField = Object.assign(field("Piles", piles, "short"), { hidden: true });
-  const code = editor(state.rules ?? "", (rules) => save({ rules, game: "" }), run);
+  const code = editor(state.rules ?? "", edit, run);
   let shown;
 
   function save(fields) {
     if (!root.isConnected) return;
     remember("workbench", Object.assign(state, fields));
     if ("rules" in fields) approve(state.rules);
-    draft = waits(state.rules) ? undefined : state;
+    if (state.rules === drafts()[0]) latest = state;
+  }
+
+  /** A verdict is about the question as it was asked, so it goes when any part of that changes. */
+  function withdraw() {
+    cancel("Proving");
+    put(law);
+  }
+
+  function edit(rules) {
+    withdraw();
+    picture.classList.add("stale");
+    keep(rules, state.rules);
+    save({ rules, game: "", ...forAnotherGame(state) });
+    misere.firstChild.checked = misereOf(state) ?? shown?.about.own_misere ?? false;
   }
 
   function subject() {
-    const misere = state.misere ? state.misere === "1" : null;
+    const misere = misereOf(state);
     const named = state.game && state.rules === undefined;
     return named ? { game: state.game, misere } : { rules: state.rules, misere };
   }
@@ -76,7 +96,12 @@ export async function workbench(root, state) {
     code.markLine(0);
     try {
       const about = await ask("read", { ...asked, piles: Number(piles.value) }, "Reading");
-      shown = { about, key: JSON.stringify(asked), ...pattern(asked, about, state, save, fail) };
+      // Typing may have gone on meanwhile.
+      const current = JSON.stringify(asked) === JSON.stringify(subject());
+      if (current) save({ misere: overruling(about.misere, about.own_misere) });
+      const key = current && JSON.stringify(subject());
+      shown = { about, key, ...pattern(asked, about, state, save, fail) };
+      picture.classList.toggle("stale", !current);
       put(
         heading,
         html("h2", {}, `${about.name}(${about.names.join(", ")})`),
@@ -88,6 +113,7 @@ export async function workbench(root, state) {
       claim.placeholder = `such as ${about.names.join(" ^ ")}${about.names.length > 1 ? "" : " % 3"} == 0`;
     } catch (error) {
       shown = null;
+      picture.classList.remove("stale");
       put(notice, problem(error));
       put(heading);
       put(
@@ -100,13 +126,14 @@ export async function workbench(root, state) {
 
   async function prove(text) {
     if (shown?.key !== JSON.stringify(subject())) await run();
-    if (!shown) return;
+    if (shown?.key !== JSON.stringify(subject())) return;
     save({ claim: claim.value });
     const own = {
       claim: text,
       values: Boolean(state.values),
       piles: shown.about.starred ? Number(piles.value) : null,
     };
+    law.dataset.claim = text;
     put(law, html("p", { class: "muted" }, "Working. This can take up to a minute."));
     try {
       const verdict = await ask("prove", { ...subject(), ...own }, "Proving");
@@ -118,25 +145,35 @@ export async function workbench(root, state) {
     }
   }
 
-  const menu = html(
-    "select",
-    { "aria-label": "Examples" },
-    html("option", { value: "" }, "Examples…"),
-    examples.map(({ name }, index) => html("option", { value: index }, name)),
-  );
+  const menu = html("select", { "aria-label": "Examples" });
+  const listChoices = () => {
+    const option = (name, value) => html("option", { value }, name);
+    const typed = drafts().map((rules) => option(titleOf(rules).slice(0, 30), rules));
+    put(
+      menu,
+      option("Examples…", ""),
+      examples.map(({ name, rules }) => option(name, rules)),
+      typed.length > 0 && html("optgroup", { label: "Typed here" }, typed),
+    );
+  };
+  listChoices();
+  code.element.addEventListener("input", listChoices);
   menu.addEventListener("change", () => {
     if (!menu.value) return;
     // A new entry in the history, so that Back returns to what was typed.
     history.pushState(null, "", location.href);
-    for (const name in state) delete state[name];
-    save({ rules: examples[menu.value].rules });
-    workbench(root, state);
+    cancelAll(true);
+    approve(menu.value);
+    workbench(root, { rules: menu.value });
   });
   const rerun = (fields) => {
     save(fields);
     if (!waits(state.rules)) run();
   };
-  const misere = toggle("Misère", state.misere === "1", (on) => rerun({ misere: on ? "1" : "0" }));
+  const misere = toggle("Misère", state.misere === "1", (on) =>
+    rerun({ misere: overruling(on, shown?.about.own_misere ?? false) }),
+  );
+  claim.addEventListener("input", () => law.dataset.claim && withdraw());
   piles.addEventListener("change", () => rerun({ piles: piles.value }));
 
   put(
@@ -184,9 +221,10 @@ export async function workbench(root, state) {
           "div",
           { class: "row" },
           button("Prove", () => prove(""), { class: "primary" }),
-          toggle("for the nim-value, not just who loses", Boolean(state.values), (values) =>
-            save({ values }),
-          ),
+          toggle("for the nim-value, not just who loses", Boolean(state.values), (values) => {
+            withdraw();
+            save({ values });
+          }),
         ),
         form(
           { class: "row" },

@@ -1,0 +1,131 @@
+"""One step of a law's induction, taken with the live generator and with no prover.
+
+A law that fails at a step is false somewhere, however far out the step lies.
+"""
+
+import contextlib
+import itertools
+import random
+from collections.abc import Callable, Iterable, Iterator
+
+from grundy.engines.box import Box, Point
+from grundy.engines.definition import position_label
+from grundy.errors import GrundyError
+from grundy.expr import Expression
+from grundy.laws import witnesses
+from grundy.laws.arena import Arena
+from grundy.laws.law import Formula, Law, Periodic
+from grundy.laws.proof import Proof
+from grundy.laws.question import Question
+from grundy.model.budget import Budget
+from grundy.model.convention import Play
+from grundy.model.options import Offer, targets
+from grundy.nimbers import nim_sum
+from grundy.rules.comparison import is_quick, probes
+
+Label = Callable[[Point], int]
+
+_MOST_LABELS = 3000
+"""For a proved law in all, and for a guess at one position."""
+_FAR_SECONDS, _EACH_SIZE, _FARTHEST = 1.0, 8, 2**64
+
+
+class _OutsideError(Exception):
+    """The law does not speak of an option, or there are too many."""
+
+
+class _Steps:
+    def __init__(self, question: Question, label: Label, values: bool, where: str | None) -> None:
+        self._question, self._label, self._values = question, label, values
+        filters = (question.term(Expression(where)),) if where else ()
+        self.box = Box((question.game,) * question.summands, (), filters)
+        self.left = _MOST_LABELS
+
+    def _at(self, point: Point) -> int:
+        self.left -= 1
+        if self.left < 0 or not self.box.holds(point):
+            raise _OutsideError
+        return self._label(point) if self._values else int(bool(self._label(point)))
+
+    def _options(self, point: Point) -> Iterator[int | None]:
+        """The label of each; None for a sum that outcomes alone do not settle."""
+        game, state = self._question.game, self.box.state(point)
+        for index, position in enumerate(state):
+            before, after = sum(state[:index], ()), sum(state[index + 1 :], ())
+            for option in game.options(position):
+                labels = [self._at((*before, *target, *after)) for target in targets(option)]
+                if isinstance(option, Offer) or len(labels) == 1:
+                    yield max(labels)
+                elif len(state) > 1 or self._question.play is Play.MISERE:
+                    yield None
+                else:
+                    yield nim_sum(labels) if self._values or sum(labels) < 2 else None
+
+    def fails(self, point: Point) -> bool:
+        try:
+            own, seen = self._at(point), {*self._options(point)}
+        except _OutsideError:
+            return False
+        known = {label for label in seen if label is not None}
+        if None in seen:
+            return own in known and (self._values or not own)
+        play = Play.OFFERS if self._question.play is Play.VALUES else self._question.play
+        return own != position_label(Play.VALUES if self._values else play, known)
+
+
+def labeller(question: Question, law: Law) -> Label:
+    if isinstance(law, Periodic):
+        return lambda point: law.label(*point)
+    if isinstance(law, Formula):
+        term = question.term(Expression(law.text))
+        return lambda point: witnesses.claimed(term, law.values, point)
+    return lambda point: int(
+        not law.automaton.accepts(dict(zip(question.names, point, strict=True)))
+    )
+
+
+def against_proof(question: Question, arena: Arena, proof: Proof) -> Point | None:
+    """A position that shows a proof to be about other rules than the generator's."""
+    parts = [
+        p for p in probes(question.game, arena.subject.width, arena.form) if is_quick(arena.form, p)
+    ]
+    sums = [
+        sum((parts * question.summands)[i:][: question.summands], ()) for i in range(len(parts))
+    ]
+    stated = [(proof.law, proof.where if proof.confined else None), (proof.claim, proof.where)]
+    for law, where in stated:
+        steps = law and _Steps(question, labeller(question, law), law.values, where)
+        for point in sums if steps else ():
+            with contextlib.suppress(GrundyError):  # A number in the law may grow too long.
+                if steps and steps.fails(point):
+                    return point
+    return None
+
+
+def farther(ranges: Iterable[range], closed: Iterable[bool]) -> Iterator[list[Point]]:
+    """A few points at twice the size of a box, then at four times, and so on."""
+    rng, axes = random.Random(0), [*zip(ranges, closed, strict=True)]
+
+    def coordinate(span: range, shut: bool, times: int) -> int:
+        reach = len(span) * (1 if shut or rng.random() < 0.25 * (len(axes) > 1) else times)
+        return span.start + rng.randrange(reach // 2 * (len(axes) == 1), reach)
+
+    for times in itertools.takewhile(_FARTHEST.__gt__, (2 << i for i in itertools.count())):
+        yield [(*(coordinate(*axis, times) for axis in axes),) for _ in range(_EACH_SIZE)]
+
+
+def against_guess(
+    question: Question, label: Label, values: bool, points: Iterable[list[Point]], budget: Budget
+) -> Point | None:
+    """The points grow by degrees, since any rules may take very long at a large one."""
+    where = question.where.expression.text if question.where else None
+    steps = _Steps(question, label, values, where)
+    with contextlib.suppress(GrundyError), budget.portion(_FAR_SECONDS) as part:
+        for point in itertools.chain.from_iterable(points):
+            part.check()
+            steps.left = _MOST_LABELS
+            if steps.fails(point):
+                return point
+            if steps.left < 0:
+                break
+    return None

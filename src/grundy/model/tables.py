@@ -1,0 +1,143 @@
+"""A file of rows as people and spreadsheets save it: titles, a header, comments and cells.
+
+Batches, edge lists and the lists of surveys are all read through this, a piece at a time.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import csv
+import itertools
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from grundy.errors import InputError
+from grundy.words import cut
+
+SHEET_ERROR = re.compile(r"#(?:[A-Z/0]+[!?]|N/A)")
+_MOST_ABOVE, _SAMPLE = 12, 60
+_WHOLE = r"""\"[^"]*+"|[(\[](?:[^()\[\]]|[(\[][^()\[\]]*+[)\]])*+[)\]]"""
+"""Quotes keep a cell whole, and so do brackets."""
+_ASIDE = re.compile(
+    r"|unnamed:? ?\d+|#|n[or]\.?|(?:\w+[ _])?id|i(?:nde|d)x"
+    r"|(?:row|line|case|test)(?:[ _]?(?:no\.?|number|#))?"
+    r"|name|label|notes?|comments?|remarks?|description|date|weight"
+    r"|(?:nim.?)?value|grundy|outcome|genus|tame|winner|result|answer|expected"
+)
+"""The names of columns that number the rows, or say something about them."""
+
+
+class Row(NamedTuple):
+    number: int
+    text: str
+    mark: str
+    """What sets its cells apart; a space stands for any white space."""
+    cells: list[str]
+
+
+def row_of(number: int, text: str, mark: str | None = None) -> Row:
+    bare = re.sub(_WHOLE, "x", text) if mark is None else ""
+    mark = mark or next((own for own in "\t;," if own in bare.strip(";")), " ")
+    if mark != " " and '"' in text:
+        with contextlib.suppress(csv.Error):
+            cells = next(csv.reader([text], delimiter=mark, skipinitialspace=True))
+            return Row(number, text, mark, [cell.strip() for cell in cells])
+    if mark == " ":
+        cells = re.findall(rf"(?:{_WHOLE}|\S)+", text.rstrip(";"))
+    else:
+        cells = re.findall(rf"((?:{_WHOLE}|[^{mark}])*+){mark}", text + mark)
+    return Row(number, text, mark, [re.sub(r'^"(.*)"$', r"\1", cell.strip()) for cell in cells])
+
+
+def names_of(row: Row) -> list[str]:
+    """Its cells as the names of columns, less any empty ones at the end."""
+    names = [cell.casefold() for cell in row.cells]
+    while names and not names[-1]:
+        names.pop()
+    return names
+
+
+def is_aside(name: str) -> bool:
+    return bool(_ASIDE.fullmatch(name))
+
+
+def fault(name: str, row: Row, cause: str) -> InputError:
+    return InputError(f"{name}, line {row.number}, is {cut(row.text.strip(), 60)!r}, {cause}.")
+
+
+class Table:
+    """Reads the top of a file. `blocks` and `rows` then give the records."""
+
+    def __init__(
+        self,
+        text: Iterator[str],
+        comments: tuple[str, ...],
+        is_header: Callable[[Row, list[Row]], bool],
+        is_record: Callable[[Row, list[Row]], bool],
+    ) -> None:
+        """`text` is in pieces of whole lines. Each test gets a row, and some of those below it.
+
+        A header is one whose names the reader knows. The rows above it are titles, unless they
+        are surely records.
+        """
+        self._comments, self._text, self._read = comments, text, list[str]()
+        self.header: Row | None = None
+        self._passed: set[int] = set()
+        top = [*itertools.islice(self._top(), _SAMPLE)]
+        for place, (row, remark) in enumerate(top[:_MOST_ABOVE]):
+            below = [own for own, comment in top[place + 1 :] if not comment]
+            fits = not remark or (below and len(names_of(row)) == len(names_of(below[0])))
+            if fits and is_header(row, below):
+                self.header = row
+            elif not remark and self.header and is_record(row, below):
+                break
+        rows = [row for row, remark in top if not remark]
+        if header := self.header:
+            below = [row for row in rows if row.number > header.number]
+            above = [row for row in rows if row.number < header.number]
+            records = [row for row in above if is_record(row, below) and not is_header(row, below)]
+            self.pass_over(header, *(row for row in above if row not in records))
+        self.first = [row for row in rows if row.number not in self._passed]
+        """A sample of the rows, from the top."""
+
+    def _top(self) -> Iterator[tuple[Row, bool]]:
+        """With whether each is a comment, which may hold the header."""
+        number = 0
+        for block in self._text:
+            self._read.append(block)
+            for line in block.split("\n")[:-1]:
+                if row := self.row(number := number + 1, line):
+                    yield row, False
+                elif line.lstrip().startswith("#") and number <= _MOST_ABOVE:
+                    yield row_of(number, line.lstrip()[1:].lstrip(" ")), True
+
+    def pass_over(self, *rows: Row) -> None:
+        self._passed.update(row.number for row in rows)
+
+    def row(self, number: int, line: str) -> Row | None:
+        """None for an empty line, a comment, a title, or the header, which joined files repeat."""
+        bare, header = line.strip(), self.header
+        comment = bare.startswith(self._comments) and not SHEET_ERROR.match(bare)
+        if comment or number in self._passed or re.fullmatch(r'[\s,;"]*|"?sep=.*|```.*', bare):
+            return None
+        if self._comments:
+            line = re.sub(r'\s#\s[^"]*$', "", line)
+        own = header and header.mark != " " and header.mark in line and number > header.number
+        row = row_of(number, line.strip(" "), header.mark if header and own else None)
+        return None if header and names_of(row) == names_of(header) else row
+
+    def blocks(self) -> Iterator[tuple[int, str]]:
+        """Whole lines, with the number of the first. Those that were passed over are empty."""
+        number, last = 1, max(self._passed, default=0)
+        for block in itertools.chain(self._read, self._text):
+            count = block.count("\n")
+            if number <= last:
+                lines = enumerate(block.split("\n"), number)
+                block = "\n".join("" if n in self._passed else line for n, line in lines)
+            yield number, block
+            number += count
+
+    def rows(self, number: int, block: str) -> Iterator[Row]:
+        lines = enumerate(block.split("\n"), number)
+        return filter(None, itertools.starmap(self.row, lines))
