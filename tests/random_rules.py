@@ -72,6 +72,7 @@ class Writer:
                 f"{pick(['any', 'all'])}(w {sign} {x} for w in row)",
                 f"{pick(['any', 'all'])}([w {sign} {x} for w in range({y} % 4)])",
                 f"(row {sign} [{x}, {y}, 2])",
+                f"bool(range({x}, {y}, {pick([1, -1, 3])}))",
             ]
         )
 
@@ -117,6 +118,7 @@ class Writer:
                         f"{k} in range(1, {y} % 5)",
                         f"{k} in range({y} % 6, -1, {pick([-1, -2])})",
                         f"{k} in reversed(range({y} % 4))",
+                        f"{k} in reversed(range({y} % 7, 1, {pick([-1, -2])}))",
                         f"{k} in range(3)",
                         f"{k} in (1, {y})",
                         f"_, {k} in enumerate(row)",
@@ -171,6 +173,78 @@ def any_program(rng):
     writer = Writer(rng, move, risky=True)
     names = ["a", "b", "u", "v"]
     return _source("@game(signed=True)", writer.block(names, 3) + move(writer, names))
+
+
+_DRESSING = """
+from functools import wraps
+
+most, shift = 2, 5
+
+def lowered(row, by=1):
+    same = row
+    same[0] -= by
+    return same
+
+def near(most):
+    def decorate(moves):
+        @wraps(moves)
+        def filtered({parameters}):
+            for s, t in moves({parameters}):
+                if abs(s) % 7 <= most:
+                    yield s, t
+        return filtered
+    return decorate
+
+def shifted(moves, shift=1):
+    @wraps(moves)
+    def outer(a, b, *, times=2):
+        yield from ((s + shift * times, t) for s, t in moves(b, a))
+    return outer
+
+def pairs(a, b, *, steps=(1, 3)):
+    for step in steps:
+        yield a - step, b + most
+"""
+
+
+def dressed_program(rng):
+    """As `any_program`, with decorators, closures, defaults, `yield from` and aliased lists.
+
+    The wrappers, the family and the module each have their own `most` and `shift`.
+    """
+
+    def move(writer, names):
+        x, y = writer.number(names, 1), writer.number(names, 1)
+        return rng.choice(
+            [
+                *[[f"yield {x}, {y}"]] * 3,
+                [f"yield from pairs({x}, {y})"],
+                [f"yield from pairs({x}, {y}, steps=(most, limit))"],
+                [f"yield from [(w, {x}) for w in range({y} % 3)]"],
+                [f"yield from [lowered([{x}, w], most) for w in range(2)]"],
+                [f"pair = [{x}, {y}]", "yield from (lowered(pair) for _ in range(2))"],
+                [f"pair = [{x}, {y}]", "yield from [lowered(pair) for _ in range(2)]"],
+                [
+                    f"pair = [{x}, {y}]",
+                    "yield max([lowered(pair, w)[0] for w in (1, -2)]), pair[0]",
+                ],
+                [f"def late(k=u): return k, v + {y}", f"u, v = v, {x} % 9", "yield late()"],
+                [f"limit = (limit + {x}) % 6", "yield limit, shift"],
+            ]
+        )
+
+    writer, names = (
+        Writer(rng, move, risky=rng.random() < 0.3),
+        ["a", "b", "u", "v", "most", "limit"],
+    )
+    lines = ["u, v, row = a, 1, [a, b, 3]", *writer.block(names, 2), *move(writer, names)]
+    wrappers = rng.sample([f"@near({rng.randint(2, 6)})", "@shifted"], rng.randint(0, 2))
+    rules = ["@game(signed=True)", *wrappers, "def rules(a, b, *, limit=most + 1):"]
+    rules += [f"    {line}" for line in lines]
+    family = "".join(f"    {line}\n" for line in [*rules, "return rules"])
+    dressing = _DRESSING.format(parameters=rng.choice(["a, b", "x, y", "*position"]))
+    own = rng.choice(["most", "most, shift=3"])
+    return f"{_HELPERS}{dressing}\ndef family({own}):\n{family}\ng = family({rng.randint(0, 4)})\n"
 
 
 def small_game(rng, kind="move", risky=False):

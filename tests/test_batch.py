@@ -1,5 +1,6 @@
 """`solve --batch`."""
 
+import csv
 import io
 import random
 from pathlib import Path
@@ -133,3 +134,91 @@ def test_thousands_set_apart_by_spaces_are_not_read_as_two_heaps(line, grundy, t
     (tmp_path / "heaps.txt").write_text(f"1 618 0\n{line}\n", "utf-8")
     result = grundy("solve nim --batch heaps.txt")
     assert (result.out, "one number or several" in result.err) == ("N\t619\n?\n", True)
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "answers"),
+    [
+        ("r.py:strange", "k,n\n1,5\n", "N5"),
+        ("r.py:strange", "Homework 3\n# K N\n1 5\n", "N5"),
+        ("r.py:strange", 'Sheet,2026\n,note,k,n\n0,"two\nlines",1,5\n1,,9,5\n', "N5 P0"),
+        ("r.py:strange", "5,1,first\n5,9,second\n", "N5 P0"),
+        ("r.py:strange", "n,k\n,1\n5,1,7\n", "? ?"),
+        ("nim", ",a,b\n7,1,1\n", "P0"),
+        ("nim", "Name;ID;Pile 1;Pile 2\nAnn;7;1;1\nBob;8;2;\n", "P0 N2"),
+        ("nim", "Test cases\n3 4\n", "N7"),
+        ("nim", "heaps\n3 4 7\n", "P0"),
+        ("nim", "pow(2,10)\n0\n", "N1024 P0"),
+        ("nim", "l2\n3\n", "? N3"),
+        ("nim", "#N/A\n3\n", "? N3"),
+        ("nim", "1.23457E+14\n1e+18\n9007199254740992.0\n1e2\n3.00e+00\n", "? ? ? N100 N3"),
+        ("nim", "2,5;3\n", "?"),
+        ("staircase-nim", "b,a\n0,1\n", "N1"),
+        ("fibonacci-nim", "8\n9 2\n", "P0 N1"),
+        ("turning-turtles", "1 200\t201\n", "?"),
+        ("turning-turtles", "id,coins\n7,THH\n", "N1"),
+    ],
+)
+def test_columns_and_cells(grundy, game, text, answers):
+    write_rules("r.py", _RULES)
+    Path("in").write_text(text)
+    assert grundy(f"solve {game} --batch in").out.replace("\t", "").split() == answers.split()
+
+
+@pytest.mark.parametrize(
+    ("game", "text"),
+    [
+        ("nim", "student,a,b\n1,1,1\n"),
+        ("nim", "round,heap\n1,0\n"),
+        ("wythoff", "x,y,z\n1,2,3\n"),
+        ("wythoff", "n,x\n1,2\n"),
+        ("wythoff", "id,note\n1,2\n"),
+    ],
+)
+def test_columns_that_are_in_doubt_are_refused(grundy, game, text):
+    Path("in").write_text(text)
+    said = grundy(f"solve {game} --batch in")
+    assert (said.code, said.out, "line 1" in said.err) == (2, "", True)
+
+
+@pytest.mark.parametrize(
+    ("game", "ranges", "flags"),
+    [
+        ("wythoff", "0..2 1..3", ""),
+        ("nim", "0..2 0..2", ""),
+        ("kayles", "0..5", "--misere"),
+        ("staircase-nim", "0..1 0..2", "--outcome-only"),
+        ("cram", "1..2 1..3", ""),
+    ],
+)
+def test_the_csv_of_a_table_is_a_batch(grundy, game, ranges, flags):
+    grundy(f"table {game} {ranges} {flags} --out t.csv")
+    wanted = [row["outcome"] for row in csv.DictReader(Path("t.csv").read_text().splitlines())]
+    said = grundy(f"solve {game} --batch t.csv {flags}")
+    assert (said.code, [line[0] for line in said.out.splitlines()]) == (0, wanted)
+
+
+@pytest.fixture
+def short_chunks(monkeypatch):
+    monkeypatch.setattr("grundy.model.files._PIECE", 16)
+    monkeypatch.setattr("grundy.cli.batch._MOST_LINES", 3)
+
+
+@pytest.mark.usefixtures("short_chunks")
+def test_later_lines_do_not_inherit_the_parameters_of_earlier_ones(grundy):
+    source = "@game\ndef g(a, b, k):\n if a >= k > 0: yield a - k, b, k\n if b: yield a, b - 1, k"
+    write_rules("r.py", source)
+    rows = [(900 - i, 800 - i, k) for k in (7, 5, 6) for i in range(8)]
+    Path("in").write_text("".join(f"{a} {b} {k}\n" for a, b, k in rows))
+    values = [line["value"] for line in grundy("solve r.py --batch in --json").json["results"]]
+    assert values == [a // k % 2 ^ b % 2 for a, b, k in rows]
+
+
+@pytest.mark.usefixtures("short_chunks")
+def test_a_limit_keeps_the_answers_so_far_and_reads_no_further(grundy):
+    write_rules("r.py", "@game\ndef g(n):\n while n == 99: abs(n)\n if 0 < n < 9: yield n - 1")
+    Path("in").write_text("1\n" * 40 + "99\n" + "2\n" * 999)
+    said = grundy("solve r.py --batch in --time-limit 2 --json")
+    assert (said.code, said.json["status"], "from line 41 on" in said.err) == (3, "unknown", True)
+    assert [line.get("outcome") for line in said.json["results"][:41]] == ["N"] * 40 + [None]
+    assert len(said.json["results"]) < 99

@@ -6,8 +6,8 @@ import random
 
 import pytest
 from helpers import examples, load
-from hypothesis import given
-from random_rules import any_program, seeds
+from hypothesis import assume, given
+from random_rules import any_program, dressed_program, seeds
 
 from grundy import RulesError, game, games, solve
 from grundy.model.options import targets
@@ -46,6 +46,17 @@ def test_random_programs(seed):
     assert_same_moves(load(any_program(rng)), integers(2), points)
 
 
+@examples(120)
+@given(seeds)
+def test_random_programs_that_are_wrapped_or_made(seed):
+    rng = random.Random(seed)
+    points = [(rng.randint(-4, 12), rng.randint(-4, 12)) for _ in range(8)]
+    try:
+        assert_same_moves(load(dressed_program(rng)), integers(2), points)
+    except NotPlainError:  # A list is changed while it is held, or has no fixed length.
+        assume(False)
+
+
 PLAIN = {
     "a set of constants": "k = 17\nfor t in {k, 9, 1, 33, 8, 1, 16}:\n yield p[0] - t, p[1], p[2]",
     "slices": "for i in range(3):\n yield p[:i] + (p[i] - 1,) + p[i + 1:]",
@@ -78,6 +89,9 @@ PLAIN = {
     "dropped error": "yield (1 // p[0], 5)[1], 0, 0",
     "swap in a loop": "x, y = 0, 1\nwhile y < p[0] * 5:\n x, y = y, x + y\n yield x, y, 0",
     "counter after its loop": "k = -1\nfor k in range(p[0]):\n pass\nyield k, 0, 0",
+    "long ranges": "if range(p[0] << 70):\n for k in reversed(range(p[1] << 70)):\n"
+    "  yield k, 0, 0\n  break",
+    "returned value": "yield p\nif p[0] == 2:\n return p[1]\nif p[0] == 1:\n return None",
     "wrong unpacking": "x, y = p\nyield x, y, 0",
 }
 CONSTANTS = """

@@ -10,7 +10,7 @@ import z3
 from helpers import arena_of, brute_labels, examples, few_tables, load, rules, says
 from hypothesis import assume, given
 from random_laws import program, small_game
-from random_rules import any_program, seeds
+from random_rules import any_program, dressed_program, seeds
 
 from grundy import RulesError, games, prove
 from grundy.laws.moves import label_by, options_meeting
@@ -21,7 +21,7 @@ from grundy.logic.smt import Linear
 from grundy.logic.smtlib import script
 from grundy.logic.term import BeyondError
 from grundy.model.budget import Budget
-from grundy.rules import integers, read_game, read_rules, snapshot
+from grundy.rules import NotPlainError, integers, read_game, read_rules, snapshot
 
 pytestmark = pytest.mark.usefixtures("no_kept_laws")
 
@@ -33,6 +33,18 @@ def test_a_snapshot_reads_as_the_live_rules(seed):
     restored, _ = snapshot.restore(json.loads(json.dumps(snapshot.take(game.rules, {}))))
     live, kept = read_game(game, integers(2)), read_rules(restored, False, integers(2))
     assert repr(kept) == repr(live)
+
+
+@examples(30)
+@given(seeds)
+def test_a_certificate_reads_as_rules_that_are_wrapped_or_made(seed):
+    game = load(source := dressed_program(random.Random(seed)))
+    try:
+        live = read_game(game, integers(2))
+    except NotPlainError:
+        assume(False)
+    saved = snapshot.as_shown(json.loads(json.dumps(snapshot.take(game.rules, {}))))
+    assert repr(read_rules(snapshot.restore(saved)[0], False, integers(2))) == repr(live), source
 
 
 @examples(60)
@@ -124,7 +136,6 @@ TRUE_LAWS = [
 ]
 
 
-@pytest.mark.slow(every=3)
 @pytest.mark.parametrize("blind", [False, True], ids=["with tables", "by the provers alone"])
 @pytest.mark.parametrize(("game", "law", "asked"), TRUE_LAWS, ids=[law for _, law, _ in TRUE_LAWS])
 def test_no_mutation_of_a_true_law_is_proved(game, law, asked, blind, monkeypatch):

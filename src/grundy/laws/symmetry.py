@@ -3,15 +3,17 @@
 A swap and a rotation generate every order of the coordinates, so those two are enough.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from grundy.engines.box import Point
 from grundy.laws.arena import Arena
-from grundy.laws.effects import Clause
+from grundy.laws.effects import Clause, Target
 from grundy.logic.arithmetic import operation, plus
 from grundy.logic.formulas import choice, conjunction, disjunction, eq, exists, negation
 from grundy.logic.prover import Prover
-from grundy.logic.term import Term, fresh
+from grundy.logic.term import Model, Term, fresh
 
 Row = Sequence[Term]
 
@@ -38,39 +40,57 @@ def _same_option(own: Clause, other: Clause, alike: Callable[[Row, Row], Term]) 
     return conjunction(*(eq(copies(row, own), copies(row, other)) for row in rows))
 
 
-def _unmatched(arena: Arena, order: Sequence[int], alike: Callable[[Row, Row], Term]) -> list[Term]:
-    """For each clause: it has a move to which the reordered position has none alike."""
-    turned = [arena.position[axis] for axis in order]
-    theirs = []
+def _conjuncts(formula: Term) -> set[Term]:
+    return {*formula.args} if formula.op == "and" else {formula}
+
+
+def _mirrors(own: Clause, other: Clause, order: Sequence[int]) -> bool:
+    """Whether the two are the same text, which needs no prover and so serves any arithmetic."""
+    if (own.kind, len(own.variables)) != (other.kind, len(other.variables)):
+        return False
+    other = other.substituted(dict(zip(other.variables, own.variables, strict=True)))
+    turned = [Target(tuple(t.coordinates[axis] for axis in order), t.copies) for t in own.targets]
+    return _conjuncts(other.guard) <= _conjuncts(own.guard) and Counter(turned) == Counter(
+        other.targets
+    )
+
+
+def _unmatched(own: Clause, theirs: list[Clause], alike: Callable[[Row, Row], Term]) -> Term:
+    """It has a move to which the others have none alike."""
+    matches = (
+        exists(c.variables, conjunction(c.guard, _same_option(own, c, alike))) for c in theirs
+    )
+    return conjunction(own.guard, *map(negation, matches))
+
+
+def _broken_by(order: Sequence[int], arena: Arena, prover: Prover) -> Model | None:
+    """A position with a move that it lacks once it is reordered."""
+    turned, theirs = [arena.position[axis] for axis in order], list[Clause]()
     for clause in arena.moves:
         renamed = {x: fresh("turned", x.data[1]) for x in clause.variables}
         new = clause.substituted(dict(zip(arena.position, turned, strict=True)) | renamed)
-        theirs.append((new, [*renamed.values()]))
-    return [
-        conjunction(
-            arena.domain,
-            arena.is_position(*turned),
-            own.guard,
-            *(
-                negation(exists(names, conjunction(other.guard, _same_option(own, other, alike))))
-                for other, names in theirs
-            ),
-        )
-        for own in arena.moves
-    ]
+        theirs.append(replace(new, variables=tuple(renamed.values())))
+
+    def reordered(left: Row, right: Row) -> Term:
+        return conjunction(*map(eq, (left[axis] for axis in order), right))
+
+    def find(own: Clause, alike: Callable[[Row, Row], Term]) -> Model | None:
+        both = conjunction(arena.domain, arena.is_position(*turned))
+        return prover.find(conjunction(both, _unmatched(own, theirs, alike)))
+
+    for own in arena.moves:
+        if any(_mirrors(own, other, order) for other in theirs):
+            continue
+        # Most rules reorder their moves as the position is reordered, which is far easier to show.
+        if find(own, reordered) is not None and (model := find(own, _in_any_order)) is not None:
+            return model
+    return None
 
 
 def broken_at(arena: Arena, prover: Prover) -> Point | None:
     """A position where the promise is false, or None if it is proved. It raises as provers do."""
     axes = [*range(len(arena.position))]
     for order in dict.fromkeys([(1, 0, *axes[2:]), (*axes[1:], 0)]):
-
-        def reordered(left: Row, right: Row, order: Sequence[int] = order) -> Term:
-            return conjunction(*map(eq, (left[axis] for axis in order), right))
-
-        # Most rules reorder their moves as the position is reordered, which is far easier to show.
-        both = _unmatched(arena, order, reordered), _unmatched(arena, order, _in_any_order)
-        for strictly, loosely in zip(*both, strict=True):
-            if prover.find(strictly) is not None and (model := prover.find(loosely)) is not None:
-                return tuple(model.get(x.name, 0) for x in arena.position)
+        if (model := _broken_by(order, arena, prover)) is not None:
+            return tuple(model.get(x.name, 0) for x in arena.position)
     return None

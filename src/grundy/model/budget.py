@@ -61,8 +61,9 @@ def one_allowance() -> Iterator[None]:
 
 
 def check_limits() -> None:
-    """For work that is handed no budget, such as reading a file."""
-    if (budget := _ACTIVE.get()) and budget.due:
+    """For work that is handed no budget, such as reading a file, which can starve the watcher."""
+    if budget := _ACTIVE.get():
+        budget.measure()
         budget.check()
 
 
@@ -101,7 +102,7 @@ class Budget:
         self._too_late = f"The time limit of {time_limit or 0:g} s was reached."
         self._memory_limit = memory_limit
         self._progress = progress
-        self._reported = time.monotonic()
+        self._reported = self._polled = time.monotonic()
         self._start = _SHARED.get() or _Start(self._reported)
         self._started = self._start.time
         self._overrun: UnsettledError | None = None
@@ -110,7 +111,7 @@ class Budget:
         self._report = Progress("Searching", 0, None)
 
     def __enter__(self) -> Budget:
-        if self._memory_limit is not None:
+        if (self._memory_limit, self._time_limit) != (None, None):
             self._used()
         self._outer = _ACTIVE.get()
         _ACTIVE.set(self)
@@ -202,19 +203,24 @@ class Budget:
             self._reported = time.monotonic()
             self._progress(self._report)
 
+    def measure(self) -> None:
+        """Notice a limit that has been passed."""
+        now = time.monotonic()
+        if self._overrun is None and self.seconds_left() < 0:
+            self._overrun = TimeLimitError(self._too_late)
+        elif self._overrun is None and now - self._polled > _POLL:
+            self._polled = now
+            if self.room() < 0:
+                most = byte_size(self.memory_limit)
+                self._overrun = MemoryLimitError(f"The memory limit of {most} was reached.")
+
     def _watch(self, asker: int, outer_frames: int) -> None:
-        polled = noticed = waited = time.monotonic()
+        noticed = waited = time.monotonic()
         while not self._finished.wait(_TICK):
             now = time.monotonic()
             if self._overrun is None:
                 noticed = waited = now
-                if self._time_limit is not None and now - self._started > self._time_limit:
-                    self._overrun = TimeLimitError(self._too_late)
-                elif now - polled > _POLL:
-                    polled = now
-                    if self.room() < 0:
-                        most = byte_size(self.memory_limit)
-                        self._overrun = MemoryLimitError(f"The memory limit of {most} was reached.")
+                self.measure()
             elif now - waited > _GRACE:
                 with self._finishing:
                     held = now - noticed < _PATIENCE and is_delicate(asker, outer_frames)

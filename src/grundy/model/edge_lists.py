@@ -44,7 +44,14 @@ def _labels(row: Row) -> list[str]:
     cells = [cell.strip().strip('"').strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
-    return [re.sub(r"^(-?\d+)\.0$", r"\1", cell) for cell in cells]  # A spreadsheet's integers.
+    return [*map(_label, cells)]
+
+
+def _label(cell: str) -> str:
+    """A spreadsheet's 3.0 and 3E+00 are the vertex 3."""
+    if re.fullmatch(r"-?\d{1,18}(\.0|(\.\d+)?[eE]\+\d\d)", cell) and not tables.spoilt(cell):
+        return str(int(number)) if (number := float(cell)).is_integer() else cell
+    return cell
 
 
 def _columns(cells: list[str]) -> tuple[int, int] | None:
@@ -73,9 +80,13 @@ def _is_header(row: Row, below: list[Row]) -> bool:
         return False
     if len(cells) > 2:
         return row.mark != " " or any(len(_labels(own)) > 2 for own in below[:1])
+    if (first := cells[0].casefold()) in ("from", "source"):
+        return True
+    styles = _styles(below)
     if max(map(len, cells)) == 1:  # u v may well be vertices.
-        return all(re.search(r"\d", end) for own in below for end in _labels(own)) and bool(below)
-    return cells[0].casefold() in ("from", "source") or not _recurs(row, below)
+        return bool(styles) and all("0" in style for style in styles)
+    unlike = first in _TAILS | _HEADS or styles.isdisjoint(map(_style, cells))
+    return (unlike or first in ("node", "vertex")) and not _recurs(row, below)
 
 
 def _is_record(row: Row, below: list[Row]) -> bool:
@@ -128,9 +139,14 @@ class _Reader:
             hint += ". For more columns, name them in a header" * (len(cells) > self._width == 2)
             named_ends = plural(len([*filter(None, cells)]), "label")
             raise self._fault(row, f"with {named_ends}, but an edge has two ends{hint}")
-        if odd := [end for end in ends if tables.SHEET_ERROR.fullmatch(end) or "\ufffd" in end]:
-            cause = "not UTF-8" if "\ufffd" in odd[0] else "an error of a spreadsheet"
-            raise self._fault(row, f"where a label is {cause}")
+        for end in ends:
+            numeric = re.fullmatch(r"#.*|[-\d.,]+([eE]\+\d+)?", end)
+            if (
+                cause := "a label is not UTF-8"
+                if "\ufffd" in end
+                else numeric and tables.spoilt(end)
+            ):
+                raise self._fault(row, f"where {cause}")
         if _columns(cells) and sorted(cells) == sorted(self._names):
             raise self._fault(row, "a second header, with another order of the columns")
         return ends

@@ -55,6 +55,9 @@ def failure(
     if game.signature.bare and re.search("'int'.* (not iter|no len|not subscr)", str(error)):
         name = game.signature.named[0]
         message += f'. If a position is text, annotate `{name}: str`; type a tuple as "(1, 2)"'
+    if game.signature.defaults and "all its coordinates" in str(error):
+        name = game.signature.named[-len(game.signature.defaults)]
+        message += f". If no move changes {name}, put `*,` before it among the parameters"
     line = inspection.failing_line(error, filename) or _line_of(moves)
     if line is None and inspect.isfunction(code):
         line = code.__code__.co_firstlineno

@@ -91,6 +91,7 @@ def decoded(content: Iterator[bytes], name: str) -> Iterator[str]:
     decode, begun, empty = io.IncrementalNewlineDecoder(decoder, True).decode, list[str](), True
     parts = (first[start : start + _PIECE] for start in range(0, len(first), _PIECE))
     for piece in itertools.chain(parts, content):
+        check_limits()
         whole, end, rest = decode(piece).replace("\ufeff", "").rpartition("\n")
         empty = empty and not (whole.strip() or rest.strip())
         if end:

@@ -145,13 +145,17 @@ def references(function: Callable[..., Any]) -> Iterator[tuple[FunctionType, set
             pending += fresh.values()
         return [*met.values()]
 
-    for current in (queue := within([function], set())):
+    queue = within([function], set())
+    owners = [*queue]  # Any object that was met may be the `self` of a method.
+    for current in queue:
         if type(current) is not FunctionType or id(current) in seen:
             continue
         seen[id(current)] = current
         names, visible = names_in(current.__code__), own_environment(current)
         given = [*(current.__defaults__ or ()), *(current.__kwdefaults__ or {}).values()]
+        given += owners if current.__code__.co_varnames[:1] in (("self",), ("cls",)) else ()
         values = within([*(visible[name] for name in names if name in visible), *given], names)
+        owners += (x for x in values if not isinstance(x, FunctionType | ModuleType | int))
         yield current, names, values
         home = current.__code__.co_filename
         # A library's function matters only for the user's own that it was given.

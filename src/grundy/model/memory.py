@@ -18,6 +18,9 @@ _fences: list[int] = []
 
 def resident_bytes(pid: int | None = None) -> int:
     """Of this process by default, and 0 of one that has ended."""
+    if sys.platform == "linux" and pid is None:  # Beside a busy thread, an import takes a second.
+        with contextlib.suppress(OSError):
+            return _mapped(1)
     import psutil
 
     with contextlib.suppress(*() if pid is None else (psutil.Error,)):

@@ -19,6 +19,10 @@ SHEET_ERROR = re.compile(r"#(?:[A-Z/0]+[!?]|N/A)")
 _MOST_ABOVE, _SAMPLE = 12, 60
 _WHOLE = r"""\"[^"]*+"|[(\[](?:[^()\[\]]|[(\[][^()\[\]]*+[)\]])*+[)\]]"""
 """Quotes keep a cell whole, and so do brackets."""
+_RECORD = re.compile(r'(?m)^(?!#)(?:(?<![^,;\t\n])"(?:[^"]|"")*+"(?=[,;\t\n])|.)++')
+_FLOAT = re.compile(r"(?<![\w.])\d++(?:\.(\d++))?(?:[eE](\+?)(\d{1,4})\b)?")
+_EMPTY = re.compile(r'[\s,;"]*|"?sep=.*|```.*').fullmatch
+_UNITS = re.compile(r"[-=:]*|[(\[]\D*[)\]]")
 _ASIDE = re.compile(
     r"|unnamed:? ?\d+|#|n[or]\.?|(?:\w+[ _])?id|i(?:nde|d)x"
     r"|(?:row|line|case|test)(?:[ _]?(?:no\.?|number|#))?"
@@ -37,17 +41,23 @@ class Row(NamedTuple):
 
 
 def row_of(number: int, text: str, mark: str | None = None) -> Row:
-    bare = re.sub(_WHOLE, "x", text) if mark is None else ""
-    mark = mark or next((own for own in "\t;," if own in bare.strip(";")), " ")
-    if mark != " " and '"' in text:
-        with contextlib.suppress(csv.Error):
-            cells = next(csv.reader([text], delimiter=mark, skipinitialspace=True))
-            return Row(number, text, mark, [cell.strip() for cell in cells])
+    plain = not ('"' in text or "(" in text or "[" in text)
+    if mark is None:
+        bare = (text if plain else re.sub(_WHOLE, "x", text)).strip(";")
+        mark = next((own for own in "\t;," if own in bare), " ")
     if mark == " ":
-        cells = re.findall(rf"(?:{_WHOLE}|\S)+", text.rstrip(";"))
+        line = text.rstrip(";")
+        cells = line.split() if plain else re.findall(rf"(?:{_WHOLE}|\S)+", line)
+        cells = cells if plain else [re.sub(r'^"(.*)"$', r"\1", cell) for cell in cells]
+    elif plain or '"' in text:
+        cells = text.split(mark)
+        with contextlib.suppress(csv.Error):
+            cells = (
+                cells if plain else next(csv.reader([text], delimiter=mark, skipinitialspace=True))
+            )
     else:
         cells = re.findall(rf"((?:{_WHOLE}|[^{mark}])*+){mark}", text + mark)
-    return Row(number, text, mark, [re.sub(r'^"(.*)"$', r"\1", cell.strip()) for cell in cells])
+    return Row(number, text, mark, [cell.strip() for cell in cells])
 
 
 def names_of(row: Row) -> list[str]:
@@ -60,6 +70,31 @@ def names_of(row: Row) -> list[str]:
 
 def is_aside(name: str) -> bool:
     return bool(_ASIDE.fullmatch(name))
+
+
+def spoilt(text: str) -> str | None:
+    """What a spreadsheet has made of a number in this text, if it has lost digits or failed."""
+    if error := SHEET_ERROR.search(text):
+        return f"{error[0]} is an error of a spreadsheet"
+    for found in _FLOAT.finditer(text) if re.search(r"\d[.eE]", text) else ():
+        fraction, plus, power = found.groups("")
+        printed = power and (plus or len(fraction) > 3) and len(fraction) < int(power)
+        if printed or ((plus or (fraction and not power)) and float(found[0]) >= 2**53):
+            return (
+                f"{cut(found[0], 40)} may have been rounded, as a spreadsheet does. Write all its "
+                "digits, from a column that is formatted as text"
+            )
+    return None
+
+
+def _unbroken(block: str) -> str:
+    """A cell in quotes may hold line breaks. Its row becomes one line, and the others empty."""
+
+    def joined(row: re.Match[str]) -> str:
+        return row[0].replace("\n", " ") + "\n" * row[0].count("\n")
+
+    broken = '"' in block and any(line.count('"') % 2 for line in block.split("\n"))
+    return _RECORD.sub(joined, block) if broken else block
 
 
 def fault(name: str, row: Row, cause: str) -> InputError:
@@ -81,7 +116,7 @@ class Table:
         A header is one whose names the reader knows. The rows above it are titles, unless they
         are surely records.
         """
-        self._comments, self._text, self._read = comments, text, list[str]()
+        self._comments, self._text, self._read = comments, map(_unbroken, text), list[str]()
         self.header: Row | None = None
         self._passed: set[int] = set()
         top = [*itertools.islice(self._top(), _SAMPLE)]
@@ -98,6 +133,8 @@ class Table:
             above = [row for row in rows if row.number < header.number]
             records = [row for row in above if is_record(row, below) and not is_header(row, below)]
             self.pass_over(header, *(row for row in above if row not in records))
+            if below and len(header.cells) > 1 and all(map(_UNITS.fullmatch, below[0].cells)):
+                self.pass_over(below[0])
         self.first = [row for row in rows if row.number not in self._passed]
         """A sample of the rows, from the top."""
 
@@ -119,9 +156,9 @@ class Table:
         """None for an empty line, a comment, a title, or the header, which joined files repeat."""
         bare, header = line.strip(), self.header
         comment = bare.startswith(self._comments) and not SHEET_ERROR.match(bare)
-        if comment or number in self._passed or re.fullmatch(r'[\s,;"]*|"?sep=.*|```.*', bare):
+        if comment or number in self._passed or _EMPTY(bare):
             return None
-        if self._comments:
+        if self._comments and "#" in line:
             line = re.sub(r'\s#\s[^"]*$', "", line)
         own = header and header.mark != " " and header.mark in line and number > header.number
         row = row_of(number, line.strip(" "), header.mark if header and own else None)

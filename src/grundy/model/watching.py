@@ -190,7 +190,9 @@ class _Site:
             if not (-EXACT < result < EXACT and all(given)):
                 size, made = _largest(args), _largest([result])
                 if size >= limit or made >= EXACT:
-                    raise _rounded(self._place, self._text, max(size, made), self._advice)
+                    whole = all(x.is_integer() for x in args[1:] if type(x) is float and x != 0.5)
+                    advice = self._advice if whole else _ADVICE
+                    raise _rounded(self._place, self._text, max(size, made), advice)
         return result
 
     def callee(self, function: Function) -> Function:
@@ -223,7 +225,8 @@ def _exact_spelling(node: ast.expr) -> str:
             exact = ast.BinOp(base, ast.Pow(), power)
     if exact is None or any(type(getattr(x, "value", 0)) is float for x in ast.walk(exact)):
         return _ADVICE
-    return f"To round down exactly, write `{cut(ast.unparse(exact), 60)}`"
+    advice = f"To round down exactly, write `{cut(ast.unparse(exact), 60)}`"
+    return advice + "; -(-a // b) rounds up" * isinstance(getattr(exact, "op", 0), ast.FloorDiv)
 
 
 class _Rewriter(ast.NodeTransformer):

@@ -27,21 +27,10 @@ _SPACED = re.compile(
     r"|(?<!\d)[1-9]\d{0,2} 0\d\d(?!\d)"
 )
 """Such as 1 618 in a cell of its own, and 1 000 anywhere."""
-_FLOAT = re.compile(r"(?<![\w.])(\d++)(?:\.(\d++))?(?:[eE](\+?)(\d{1,4})\b)?")
 _MOST_TITLES, _LONGEST_NUMBER = 5, 10_000
 
 Entry = Coordinates | Position | InputError
 """Plain whole numbers are left as they are, and have yet to be checked."""
-
-
-def _rounded(text: str) -> str | None:
-    """A number as a program prints a float, with fewer digits than it has."""
-    for found in _FLOAT.finditer(text) if re.search(r"\d[.eE]", text) else ():
-        _, fraction, plus, power = found.groups("")
-        printed = power and (plus or len(fraction) > 3) and len(fraction) < int(power)
-        if printed or ((fraction or plus) and float(found[0]) >= 2**53 and (plus or not power)):
-            return found[0]
-    return None
 
 
 class Lines:
@@ -154,7 +143,7 @@ class Lines:
                 return tuple(map(int, words))
         elif isinstance(self._game, BoardGame) and '"' not in text:
             cells = text.strip(",;\t").split()
-        if '"' not in row.text:
+        if row.mark != " " and '"' not in row.text:
             cells = [word for cell in cells for word in tables.row_of(0, cell, " ").cells]
         return parse_position(self._game, cells, self._from_zero)
 
@@ -162,11 +151,8 @@ class Lines:
         if spaced := _SPACED.search(re.sub(r"[^\S\t]", " ", text)):
             number = spaced[0].strip(_BETWEEN)
             raise InputError(f"{number} may be one number or several. Write it with no space.")
-        if number := _rounded(text) or "":
-            raise InputError(
-                f"{cut(number, 40)} may have been rounded, as a spreadsheet does. Write all its "
-                "digits, from a column that is formatted as text."
-            )
+        if cause := tables.spoilt(text):
+            raise InputError(f"{cause}.")
         for cell in cells if len(cells) > 1 else ():
             if re.fullmatch(r"\d+,\d+", cell) and not GROUPED.fullmatch(cell):
                 raise InputError(f"{cut(cell, 40)} may be a fraction or two numbers.")
@@ -202,14 +188,19 @@ class Lines:
                 if self._plain and number > self._start and (quick := self._quick(line)):
                     entries[number] = quick
                 elif row := self._table.row(number, line):
+                    if self._is_late_header(row):
+                        yield entries, 0
+                        cause = "a header below the top, which may reorder the columns"
+                        raise tables.fault(self._name, row, f"{cause}. Split the file there")
                     entries[number] = self._entry(row)
             yield entries, len(block)
+
+    def _is_late_header(self, row: Row) -> bool:
+        named = len(row.cells) > 1 and columns.names_coordinates(self._game, row, [])
+        return named and not self._is_record(row)
 
     def _entry(self, row: Row) -> Entry:
         try:
             return self._read(row)
         except InputError as error:
-            if len(row.cells) > 1 and columns.names_coordinates(self._game, row, []):
-                cause = "a header below the top, which may reorder the columns. Split the file"
-                raise tables.fault(self._name, row, cause) from None
             return error.with_traceback(None)

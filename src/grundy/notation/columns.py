@@ -49,7 +49,9 @@ def names_coordinates(game: Game, row: Row, below: list[Row]) -> bool:
     """A sentence that happens to hold the names does not."""
     places, width = _by_name(game, row), len(below[0].cells) if below else 0
     spaced = row.mark == " " and len(row.cells) > len(places)
-    return bool(places) and not (spaced and (max(places) >= width or _any_number(game)))
+    if not places or any(map(is_numeric, row.cells)):
+        return False
+    return not (spaced and (max(places) >= width or _any_number(game)))
 
 
 def names_columns(row: Row) -> bool:
@@ -80,6 +82,8 @@ def chosen(game: Game, header: Row, rows: list[Row], integers: bool) -> list[int
         if name in own
         or not (tables.is_aside(name) or (place in text and _stem(name) not in heaps))
     ]
+    if not rest:
+        raise InputError(f"where no column has positions. Name theirs {series(own) or 'a, b, c'}")
     if not _any_number(game):
         moved = any(names[p] in own and own.index(names[p]) != i for i, p in enumerate(rest))
         least = len(own) - len(game.signature.defaults)

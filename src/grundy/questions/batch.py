@@ -67,7 +67,7 @@ class Batch:
         if isinstance(start, Position):
             kinds = [(p.game, len(c)) for p in start.parts for c in p.components()]
             return frozenset(kinds) if values else tuple(kinds)
-        if game.where or not game.signature.takes(len(start)):
+        if game.where or not (game.signature.bare or game.signature.takes(len(start))):
             parts = zip(start) if game.signature.bare else [start]
             if any(map(game.fault, parts)):
                 return self._kind(game(*start))
@@ -81,17 +81,17 @@ class Batch:
         groups: dict[Hashable, dict[int, Start]] = defaultdict(dict)
         for key, start in starts.items():
             try:
-                groups[self._kind(start)][key] = start
+                plain = isinstance(kind := self._kind(start), int)
+                groups[kind][key] = start if plain else self._position(start)
             except GrundyError as error:
                 results[key] = error
         for kind, group in groups.items():
             self._solve_alike(group, kind, results)
         self._done += len(starts)
 
-    def _route(self, starts: list[Start], kind: Hashable) -> _Shared:
+    def _route(self, starts: list[Start], extremes: list[Start], kind: Hashable) -> _Shared:
         """The largest start chooses the route for all, unless an earlier one will serve."""
         plain, old = isinstance(kind, int), self._routes.get(kind)
-        extremes = self._extremes(starts, plain)
         if old and not (self._game.loopy or (self._game.symmetric and not self._game.classic)):
             if self._serves(old.extremes, extremes, plain):
                 return old
@@ -121,7 +121,11 @@ class Batch:
     def _solve_alike(
         self, group: dict[int, Start], kind: Hashable, results: dict[int, Result]
     ) -> None:
-        _, route, quickly = self._route([*group.values()], kind)
+        extremes = self._extremes(starts := [*group.values()], isinstance(kind, int))
+        _, route, quickly = self._route(starts, extremes, kind)
+        with contextlib.suppress(GrundyError):
+            if quickly:
+                quickly(extremes[0])  # A table then grows once, and not line by line.
         too_far: tuple[int, PatternError] | None = None
         """The least size that has failed for want of a law, which takes seconds to find out."""
         for key, start in group.items():

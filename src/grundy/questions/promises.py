@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from grundy.engines.box import Box, points
 from grundy.engines.symmetry import check_symmetry
-from grundy.errors import RulesError, UnsettledError
+from grundy.errors import InputError, RulesError, UnsettledError
 from grundy.model import faults
 from grundy.model.budget import Budget
 from grundy.model.game import Game, Piece
@@ -87,14 +87,21 @@ def decide_symmetry(game: Game, width: int, budget: Budget, integers: bool = Tru
 
 def _is_proved(game: Game, width: int, budget: Budget) -> bool:
     from grundy.rules import NotPlainError, integers, read_game
+    from grundy.rules.comparison import is_quick, probes
     from grundy.structure.piles import treats_piles_alike
 
     try:
         if treats_piles_alike(game):
             return True
-        read_game(game, integers(width))
+        rules = read_game(game, integers(width))
     except NotPlainError:
         return False
+    for point in probes(game, width, rules):  # These need no prover, which may not read the rules.
+        turns = (point, point[1::-1] + point[2:], point[1:] + point[:1])
+        if all(is_quick(rules, own) for own in turns):
+            with contextlib.suppress(InputError):  # `where` may not take such a point.
+                if not game.fault(point):
+                    check_symmetry(game, point, budget)
     from grundy.laws import symmetry
     from grundy.laws.arena import Arena
     from grundy.logic.prover import Prover
