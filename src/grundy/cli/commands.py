@@ -274,7 +274,7 @@ def _quotient(asked: Namespace) -> int:
         result = quotient(subject, to=asked.to, progress=progress, **limits)
     print(as_json.dumps(as_json.quotient_fields(result)) if asked.json else result, flush=True)
     _export(result, paths)
-    return _CODES["checked" if result.notes else "proved"]
+    return _CODES["checked" if result.notes and result.to_heap is not None else "proved"]
 
 
 def _check(asked: Namespace) -> int:

@@ -7,6 +7,7 @@ import functools
 import inspect
 import itertools
 import linecache
+import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -163,8 +164,12 @@ def references(function: Callable[..., Any]) -> Iterator[tuple[FunctionType, set
 
 
 def _is_followed(function: FunctionType, home: str) -> bool:
-    filename = function.__code__.co_filename
-    return filename == home or bool(function.__closure__) or not is_installed(filename)
+    filename, module = function.__code__.co_filename, function.__module__ or ""
+    if filename == home or function.__closure__ or not is_installed(filename):
+        return True
+    # A package of games may be installed too.
+    knows_us = not {"grundy", "offer", "split"}.isdisjoint(function.__globals__)
+    return knows_us and module.partition(".")[0] not in ("grundy", *sys.stdlib_module_names)
 
 
 def mentions(function: Callable[..., Any], wanted: FunctionType) -> bool:

@@ -64,8 +64,9 @@ def apart_from_input(outputs: Mapping[str, Path]) -> Iterator[None]:
     before = len(_guarded)
     for option, path in files.items():
         with contextlib.suppress(OSError, ValueError):
-            if option not in RESUMED:
-                _guarded.append((path.stat(), option))
+            # Some file systems give every file the number 0.
+            if option not in RESUMED and (own := path.stat()).st_ino:
+                _guarded.append((own, option))
                 _listen()
     try:
         yield

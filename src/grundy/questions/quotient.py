@@ -65,7 +65,8 @@ def quotient(
             raise InputError("--to is for a game of one heap, with no positions given.")
         with budget:
             require_symmetry(((part.game, part.coordinates) for part in parts), budget)
-            return _of_positions(parts, Pace(budget), isinstance(game, Game))
+            result = _of_positions(parts, Pace(budget), isinstance(game, Game))
+            return replace(result, notes=tuple(budget.notes))
     assert isinstance(game, Game)
     if not _is_of_heaps(game):
         raise InputError(
