@@ -65,8 +65,8 @@ def apart_from_input(outputs: Mapping[str, Path]) -> Iterator[None]:
     for option, path in files.items():
         with contextlib.suppress(OSError, ValueError):
             # Some file systems give every file the number 0.
-            if option not in RESUMED and (own := path.stat()).st_ino:
-                _guarded.append((own, option))
+            if option not in RESUMED and (status := path.stat()).st_ino:
+                _guarded.append((status, option))
                 _listen()
     try:
         yield

@@ -176,7 +176,8 @@ def weighed(result: Period, start: int = 0) -> Period:
     if result.to + 1 - start >= (needed := EVIDENCE * (result.preperiod - start + result.period)):
         return result
     cycle = Cycle(result.preperiod, result.period, result.saltus or 0)
-    note = f"The table ends in {cycle}. Checking that takes the heaps up to {figure(start + needed - 1)}."
+    last = figure(start + needed - 1)
+    note = f"The table ends in {cycle}. Checking that takes the heaps up to {last}."
     nothing: dict[str, Any] = dict.fromkeys(("period", "preperiod", "saltus"))
     return replace(result, status="unknown", notes=(note, *result.notes), _round=(), **nothing)
 
