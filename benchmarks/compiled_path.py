@@ -82,9 +82,11 @@ def measure(engine, name, side):
         histogram = Counter(itertools.starmap(label, points))
         return {"seconds": time.perf_counter() - started, "histogram": histogram}
 
+    from grundy.questions import surveyor
+
     from grundy import count
     from grundy.engines.compiled import machine
-    from grundy.questions import heaps, surveyor
+    from grundy.planning import codes as heaps
 
     heaps.Heaps.code_of = lambda *_: None  # Or `few_takes` would be counted by its period.
     surveyor.box_seconds = lambda *_: 0  # Or `queen` would be swept.

@@ -12,9 +12,9 @@ from pathlib import Path
 from grundy import table
 from grundy.engines.box import Box
 from grundy.engines.compiled.dense import Dense
-from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.notation.names import GameFinder
+from grundy.runtime.budget import Budget
 
 RULES = Path(__file__).parent / "rules"
 RUNS, SIDE, LINES = 3, 2000, 100_000

@@ -1,26 +1,31 @@
 """Loading rules from text, forcing an engine, and a brute force that shares no code with grundy."""
 
+import contextlib
 import functools
 import itertools
 import linecache
 import math
 import operator
 import textwrap
+from pathlib import Path
 from unittest import mock
 
 from hypothesis import settings
 
-from grundy import GrundyError
+from grundy import GrundyError, plan
 from grundy.engines.box import Box, survey
 from grundy.engines.compiled.dense import Dense
 from grundy.engines.definition import Definition
-from grundy.laws.arena import Arena
 from grundy.laws.sample import Sampler
-from grundy.laws.subject import subject_of
-from grundy.model.budget import Budget
+from grundy.laws.spec import spec_of
+from grundy.laws.symbolic import SymbolicGame
 from grundy.model.convention import play_of
 from grundy.model.options import Offer, Split
+from grundy.planning import costs
+from grundy.runtime.budget import Budget
 
+STORED = Path(__file__).parent / "stored"
+"""Files as the releases wrote them."""
 HEADER = """\
 import math
 from functools import cache
@@ -47,7 +52,7 @@ def write_rules(name, source):
 
 def by_definition(game, ranges, misere=None, **terms):
     with Budget() as budget:
-        definition = Definition(game, play_of([game], misere), budget, budget.check)
+        definition = Definition(game, play_of([game], misere), budget)
         box = Box((game,), ranges, **terms)
         return survey(box, lambda state: definition.label(state[0]), budget, keep=True)
 
@@ -65,7 +70,7 @@ def compiled_label(game, position, misere=None):
 
 def defined_label(game, position, misere=None):
     with Budget() as budget:
-        return Definition(game, play_of([game], misere), budget, budget.check).label(position)
+        return Definition(game, play_of([game], misere), budget).label(position)
 
 
 def facts(census):
@@ -102,9 +107,9 @@ def _wins(state, misere):
     return any(not any(brute_wins(after, misere) for after in choices) for choices in moves)
 
 
-def arena_of(game, width=None):
+def symbolic_of(game, width=None):
     width = width or len(game.signature.named)
-    return Arena(subject_of(game, width, 1, bool(game.misere)))
+    return SymbolicGame(spec_of(game, width, 1, bool(game.misere)))
 
 
 def brute_labels(game, starts, misere=False):
@@ -136,7 +141,7 @@ def rules(body, head="@game\ndef g(n):"):
 
 
 def few_tables(count):
-    """Ends a search for a law after this many tables, so that no test depends on the clock."""
+    """Ends a search for a law after this many tables, which keeps a test quick."""
     boxes = Sampler.boxes
     return mock.patch.object(Sampler, "boxes", lambda *args: itertools.islice(boxes(*args), count))
 
@@ -144,3 +149,18 @@ def few_tables(count):
 def examples(number):
     """Draws `number` examples with --all, and otherwise the profile's share, but at least four."""
     return settings(max_examples=max(min(number, 4), number * settings().max_examples // 100))
+
+
+def without(*names):
+    """Takes these methods off the planner's list."""
+    assert {*names} <= {method.name for method in plan.METHODS}
+    return mock.patch.object(plan, "METHODS", [m for m in plan.METHODS if m.name not in names])
+
+
+@contextlib.contextmanager
+def by_laws():
+    """As if every position were too far for a table, and the rules had no other structure."""
+    far = costs.Estimate(math.inf, costs.MANY_MOVES)
+    others = "recurrence", "sweep", "sweep of outcomes", "first winning move", "pattern"
+    with mock.patch.object(costs, "table_cost", return_value=far), without(*others):
+        yield

@@ -7,8 +7,8 @@ from collections import namedtuple
 from hypothesis import strategies as st
 
 from grundy.engines.heaps.sequence import NimSequence
-from grundy.model.budget import Budget
 from grundy.model.code_text import parse_code
+from grundy.runtime.budget import Budget
 
 Sample = namedtuple("Sample", "text digits tail")
 """A digit is (text, counts, rule, more). `digits` is by take, and `tail` follows the last."""

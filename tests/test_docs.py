@@ -19,20 +19,33 @@ def alike(text):
     return re.sub(r"(?m)^  (Z3|automata in base 2): +", "  checked: ", text)
 
 
+def split_plan(errors):
+    """The plan is printed before the answer."""
+    end = re.match(r"(Plan for .*\n( .*\n)*)*", errors).end()
+    return errors[:end], errors[end:]
+
+
+def assert_shown(printed, shown, line):
+    """A line of three dots stands for any lines."""
+    pattern = "(.*\n)*".join(map(re.escape, re.split(r"(?m)^ *\.\.\.\n", shown)))
+    assert re.fullmatch(pattern, printed), f"{line}\n{printed}"
+
+
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 def test_examples(page, grundy):
     names = {}
     for language, block in BLOCK.findall(page.read_text("utf-8")):
         if language == "python":
             path = Path(re.match(r"# (\S+\.py)\n", block)[1])
-            path.parent.mkdir(exist_ok=True)
+            path.parent.mkdir(exist_ok=True, parents=True)
             path.write_text(block, encoding="utf-8")
             if (ROOT / path).exists():
                 assert (ROOT / path).read_text().split() == block.split()[2:]
         elif language == "console":
             for line, shown in re.findall(r"^\$ grundy (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
                 result = grundy(line)
-                assert alike(result.out + result.err) == alike(shown), line
+                plan, rest = split_plan(result.err)
+                assert_shown(alike(plan + result.out + rest), alike(shown), line)
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
             assert doctest.DocTestRunner().run(test, clear_globs=False).failed == 0

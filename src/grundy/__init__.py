@@ -3,6 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from grundy.api.solve import solve
 from grundy.errors import (
     CycleError,
     GrundyError,
@@ -13,29 +14,31 @@ from grundy.errors import (
     TimeLimitError,
     UnsettledError,
 )
-from grundy.model.budget import Progress
 from grundy.model.coins import coin_game
-from grundy.model.game import Game, game
+from grundy.model.decorator import game
+from grundy.model.displayed import Displayed
+from grundy.model.game import Game, Position
+from grundy.model.move import Move
 from grundy.model.options import offer, split
-from grundy.model.position import Move, Position
 from grundy.nimbers import mex, nim_sum
 from grundy.nimbers.field import Nimber
-from grundy.questions.solve import solve
 from grundy.results.count import Count
 from grundy.results.period import Period
 from grundy.results.solution import Solution
 from grundy.results.verdict import Verdict
+from grundy.runtime.budget import Progress
+from grundy.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from grundy import games
+    from grundy.api.check import check
+    from grundy.api.count import count
+    from grundy.api.period import period
+    from grundy.api.prove import prove
+    from grundy.api.quotient import quotient
+    from grundy.api.table import table
     from grundy.engines.products import nim_product
     from grundy.pictures.plots import plot
-    from grundy.questions.check import check
-    from grundy.questions.count import count
-    from grundy.questions.period import period
-    from grundy.questions.prove import prove
-    from grundy.questions.quotient import quotient
-    from grundy.questions.table import table
     from grundy.results.quotient import Quotient
     from grundy.results.table import Table
     from grundy.surveys.survey import Survey, survey
@@ -79,11 +82,10 @@ __all__ = [
     "survey",
     "table",
 ]
-__version__ = "0.1.0"
 
 # Imported on first use: NumPy alone would double the time of a small `solve`.
 _LATER = {
-    name: f"questions.{name}" for name in ("check", "count", "period", "prove", "quotient", "table")
+    name: f"api.{name}" for name in ("check", "count", "period", "prove", "quotient", "table")
 }
 _LATER |= {"Quotient": "results.quotient", "Survey": "surveys.survey", "survey": "surveys.survey"}
 _LATER |= {"Table": "results.table", "nim_product": "engines.products", "plot": "pictures.plots"}
@@ -99,3 +101,12 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _html_of(value: Any) -> str:
+    from grundy.pictures.notebook import html_of
+
+    return html_of(value)
+
+
+Displayed._render = _html_of

@@ -1,39 +1,50 @@
-"""Proved laws, kept as certificates under the content of their rules."""
+"""Proved laws, kept as certificates under the content of their rules.
+
+Each is kept with the work that its search took. A question is charged that work again, so that the
+cache saves time, and changes no choice.
+"""
 
 import contextlib
-from dataclasses import asdict
+import json
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from grundy.certificates import checker, document
-from grundy.certificates.document import Certificate, RejectedError
+from grundy.certificates.document import MALFORMED, RejectedError
+from grundy.certificates.theorem import Theorem
 from grundy.errors import InputError
-from grundy.laws.arena import Arena
-from grundy.laws.proof import Checked, Proof
-from grundy.laws.subject import Subject
+from grundy.laws.attempts import PATIENCE
+from grundy.laws.proof import Proof
+from grundy.laws.spec import GameSpec
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.prover import UndecidedError
-from grundy.model.budget import Budget
-from grundy.model.storage import cache_folder, write_cache
+from grundy.runtime.budget import Budget
+from grundy.runtime.storage import cache_folder, write_cache
 
-_PATIENCE = 10.0
-
-
-def _path(subject: Subject, values: bool) -> Path:
-    return cache_folder() / "laws" / f"{document.digest([asdict(subject), values])[:40]}.json"
+History = list[tuple[float, int]]
+"""For each stage of a search: its steps, and the tables that were done with at its end."""
 
 
-def recall(arena: Arena, values: bool, budget: Budget) -> tuple[Proof, tuple[Checked, ...]] | None:
+def _path(spec: GameSpec, values: bool) -> Path:
+    return cache_folder() / "laws" / f"{document.digest([asdict(spec), values])[:40]}.json"
+
+
+def recall(
+    game: str, symbolic: SymbolicGame, values: bool, budget: Budget
+) -> tuple[Theorem, History] | None:
     """The law that was kept, if its proof holds for these very rules."""
-    with contextlib.suppress(OSError, RejectedError, InputError, UndecidedError):
-        proof = document.read(_path(arena.subject, values).read_bytes()).proof
-        if (
-            isinstance(proof, Proof)
-            and proof.where is None
-            and (proof.claim or proof.law).values == values
-        ):
-            certificate = Certificate("", arena.subject, proof)
-            return proof, checker.check(certificate, budget, _PATIENCE, arena)[1]
+    failures = (OSError, RejectedError, InputError, UndecidedError, *MALFORMED)
+    with contextlib.suppress(*failures), budget.uncounted():
+        kept = document.read(content := _path(symbolic.spec, values).read_bytes())
+        history = [(abs(float(steps)), int(done)) for steps, done in json.loads(content)["history"]]
+        proof = kept.proof
+        general = isinstance(proof, Proof) and proof.where is None and history
+        if general and isinstance(proof, Proof) and (proof.claim or proof.law).values == values:
+            theorem = replace(kept, game=game, spec=symbolic.spec, symbolic=symbolic)
+            return checker.check(theorem, budget, PATIENCE), history
     return None
 
 
-def keep(certificate: Certificate, values: bool) -> None:
-    write_cache(_path(certificate.subject, values), document.write(certificate).encode())
+def keep(theorem: Theorem, values: bool, history: History) -> None:
+    assert theorem.spec
+    write_cache(_path(theorem.spec, values), document.write(theorem, history=history).encode())

@@ -1,76 +1,66 @@
 """Checking a certificate. The rules in it are read, as any rules are, and never run."""
 
 import contextlib
+import itertools
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from grundy.certificates import quotient
-from grundy.certificates.document import Certificate, RejectedError
-from grundy.certificates.period import PeriodCertificate
-from grundy.certificates.quotient import QuotientCertificate
+from grundy.certificates.document import RejectedError
+from grundy.certificates.quotient import QuotientProof
+from grundy.certificates.theorem import PeriodProof, Theorem
 from grundy.engines.heaps.sequence import NimSequence
 from grundy.errors import InputError, MemoryLimitError, RulesError
-from grundy.laws.arena import Arena
-from grundy.laws.by_period import Consequences, bare_arena, steps_of
-from grundy.laws.proof import Checked, FlawError, verify
+from grundy.laws.by_period import Consequences, bare_heap, steps_of
+from grundy.laws.proof import Checked, FlawError, Proof, verify
 from grundy.laws.recognition import recognise
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.prover import Prover
 from grundy.logic.term import BeyondError
-from grundy.misere.pace import Pace
-from grundy.model.budget import Budget
 from grundy.periods import search
 from grundy.periods.carries import TooManyStatesError
-from grundy.periods.theorems import Theorem, theorem_for
+from grundy.periods.theorems import criterion_for
+from grundy.runtime.budget import Budget
 
 
-def check(
-    certificate: Certificate, budget: Budget, patience: float = math.inf, arena: Arena | None = None
-) -> tuple[Arena, tuple[Checked, ...]]:
-    """Raises `RejectedError` unless the proof holds. `arena` is its subject, if already read."""
-    with _rejecting(certificate.subject.names):
-        arena = arena or Arena(certificate.subject)
-        prover = Prover(budget, certificate.subject.signed, patience)
-        return arena, verify(arena, certificate.proof, prover, budget)
+def check(theorem: Theorem, budget: Budget, patience: float = math.inf) -> Theorem:
+    """With its steps and its terms. Raises `RejectedError` unless the proof holds."""
+    spec, proof = theorem.spec, theorem.proof
+    with _rejecting(spec.names if spec else ("n",)):
+        symbolic = theorem.symbolic or (SymbolicGame(spec) if spec else None)
+        prover = Prover(budget, bool(spec and spec.signed), patience)
+        if not isinstance(proof, Proof):
+            return _check_heaps(replace(theorem, symbolic=symbolic), proof, prover)
+        assert symbolic
+        return replace(theorem, symbolic=symbolic, steps=verify(symbolic, proof, prover, budget))
 
 
-def check_period(
-    certificate: PeriodCertificate, budget: Budget
-) -> tuple[Arena, tuple[Checked, ...], Theorem]:
-    """As `check`. The values are computed again, as far as the theorem needs them."""
-    proof, subject = certificate.proof, certificate.subject
-    least = proof.least
-    with _rejecting(subject.names if subject else ("n",)):
-        arena, prover = (
-            Arena(subject) if subject else bare_arena(proof.misere, least),
-            Prover(budget, False),
-        )
-        steps: tuple[Checked, ...] = ()
-        if subject:
-            found = recognise(arena, prover)
-            if not found or found[0].code != proof.code:
-                raise RejectedError(f"its rules are not shown to have the code {proof.code}")
-            least, steps = found[0].least, found[1]
-        if (theorem := theorem_for(proof.code, proof.cycle, proof.misere)) is None:
+def _check_heaps(theorem: Theorem, proof: PeriodProof | QuotientProof, prover: Prover) -> Theorem:
+    """The values are computed again, as far as the theorem needs them."""
+    code = proof.code if isinstance(proof, PeriodProof) else proof.moves
+    least, budget, steps = proof.least, prover.budget, list[Checked]()
+    if symbolic := theorem.symbolic:
+        found = recognise(symbolic, prover)
+        if not found or found[0].code != code:
+            raise RejectedError(f"its rules are not shown to have the code {code}")
+        least, steps = found[0].least, [*found[1]]
+    if isinstance(proof, QuotientProof):
+        steps += itertools.starmap(Checked, quotient.verify(proof, budget))
+        if not proof.claim:
+            return replace(theorem, steps=(*steps,))
+        law, symbolic = proof.outcomes(), symbolic or bare_heap(True, least)
+    else:
+        if (criterion := criterion_for(proof.code, proof.cycle, proof.misere)) is None:
             raise RejectedError("no theorem covers such a period of this code")
-        law = search.verify(NimSequence(proof.code, budget, proof.misere), proof.cycle, theorem)
-        steps += steps_of(proof.cycle, theorem)
-        if proof.claim:
-            known = Consequences(law, least, arena, prover, budget)
-            steps += (known.decide(proof.claim, proof.where),)
-        return arena, steps, theorem
-
-
-def check_quotient(certificate: QuotientCertificate, budget: Budget) -> list[tuple[str, str]]:
-    """As `check`, with each step in words."""
-    proof, subject = certificate.proof, certificate.subject
-    with _rejecting(subject.names if subject else ()):
-        steps = []
-        if subject:
-            found = recognise(Arena(subject), Prover(budget, False))
-            if not found or found[0].code != proof.moves:
-                raise RejectedError(f"its rules are not shown to have the code {proof.moves}")
-            steps = [(step.says, step.by) for step in found[1]]
-        return [*steps, *quotient.verify(proof, Pace(budget))]
+        law = search.verify(NimSequence(proof.code, budget, proof.misere), proof.cycle, criterion)
+        steps += steps_of(proof.cycle, criterion)
+        symbolic = symbolic or bare_heap(proof.misere, least)
+    if proof.claim:
+        steps.append(
+            Consequences(law, least, symbolic, prover, budget).decide(proof.claim, proof.where)
+        )
+    return replace(theorem, steps=(*steps,), symbolic=symbolic)
 
 
 @contextlib.contextmanager

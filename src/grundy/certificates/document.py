@@ -2,17 +2,17 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from grundy.certificates.period import PeriodCertificate, PeriodProof
-from grundy.certificates.quotient import QuotientCertificate, QuotientProof
+from grundy.certificates.quotient import QuotientProof
+from grundy.certificates.theorem import PeriodProof, Theorem
 from grundy.errors import InputError
-from grundy.laws.law import Formula, Law, Learnt, Periodic
+from grundy.laws.law import Formula, Law, Learnt
 from grundy.laws.proof import Proof
-from grundy.laws.subject import Subject
+from grundy.laws.spec import GameSpec
 from grundy.laws.window import Window
 from grundy.logic.automata.automaton import Automaton
 from grundy.logic.automata.numeration import ZECKENDORF, Numeration
@@ -21,7 +21,7 @@ from grundy.misere.monoid import Monoid
 from grundy.model.code import Code
 from grundy.model.code_text import code_data, code_from_data
 from grundy.model.turning import Spanned
-from grundy.periods.cycle import Cycle
+from grundy.periods.cycle import Cycle, Periodic
 from grundy.rules import snapshot
 from grundy.words import show
 
@@ -42,16 +42,6 @@ class RejectedError(Exception):
     """A certificate is damaged or wrong. The message says how."""
 
 
-@dataclass(frozen=True)
-class Certificate:
-    game: str
-    subject: Subject
-    proof: Proof
-
-
-AnyCertificate = Certificate | PeriodCertificate | QuotientCertificate
-
-
 def digest(data: Any) -> str:
     """The same however the JSON was laid out."""
     return hashlib.sha256(
@@ -59,19 +49,22 @@ def digest(data: Any) -> str:
     ).hexdigest()
 
 
-def write(certificate: AnyCertificate) -> str:
+def write(certificate: Theorem, **more: Any) -> str:
     proof = certificate.proof
     content = {
         "format": FORMAT,
         "version": VERSION,
         "game": certificate.game,
-        "subject": certificate.subject and asdict(certificate.subject),
+        "subject": certificate.spec and asdict(certificate.spec),
     }
     if isinstance(proof, QuotientProof):
         content["quotient"] = _quotient_data(proof)
+        content |= {"least": proof.least} if proof.claim else {}
     else:
         content |= _induction_data(proof) if isinstance(proof, Proof) else _period_data(proof)
+    if proof.claim or not isinstance(proof, QuotientProof):
         content |= {"claim": proof.claim and _law_data(proof.claim), "where": proof.where}
+    content |= more
     return json.dumps(content | {"sha256": digest(content)}, indent=1) + "\n"
 
 
@@ -127,7 +120,7 @@ def _joined(numbers: Any) -> str:
     return " ".join(map(str, numbers.tolist()))
 
 
-def read(content: bytes | str) -> AnyCertificate:
+def read(content: bytes | str) -> Theorem:
     try:
         data = json.loads(content)
     except (ValueError, RecursionError):
@@ -167,37 +160,40 @@ def _require(holds: object, what: str) -> None:
         raise ValueError(what)
 
 
-def _certificate(data: dict[str, Any]) -> Certificate:
-    subject = _subject(data["subject"])
-    law = _law(data["law"], subject)
+def _certificate(data: dict[str, Any]) -> Theorem:
+    spec = _spec(data["subject"])
+    law = _law(data["law"], spec)
     ranking = tuple(_of(str, rank) for rank in _of(list, data["ranking"]))
     window = data["window"] and Window(**{k: _of(int, v) for k, v in data["window"].items()})
     _require(
         bool(window) == isinstance(law, Periodic) != bool(ranking), "it needs a ranking or a window"
     )
     _require(not window or (window.threshold >= 0 and window.modulus > 0), "the window is empty")
-    claim = data["claim"] and _law(data["claim"], subject)
+    claim = data["claim"] and _law(data["claim"], spec)
     if not isinstance(claim, Formula | None):
         raise TypeError
     where, confined = _of(str, data["where"], True), _of(bool, data["confined"])
-    return Certificate(
-        _of(str, data["game"]), subject, Proof(law, ranking, window or None, claim, where, confined)
+    return Theorem(
+        _of(str, data["game"]), spec, Proof(law, ranking, window or None, claim, where, confined)
     )
 
 
-def _period_certificate(data: dict[str, Any]) -> PeriodCertificate:
-    subject = None if data["subject"] is None else _subject(data["subject"])
-    cycle, claim = _cycle(data["cycle"]), None
-    if data["claim"] is not None:
-        claim = Formula(_of(str, data["claim"]["text"]), _of(bool, data["claim"]["values"]))
-    misere, where = _of(bool, data["misere"]), _of(str, data["where"], True)
-    _require(not subject or subject.misere == misere, "the rules are for another kind of play")
-    _require(not (misere and claim and claim.values), "misère play has no nim-values")
-    code = _code(data["code"])
-    proof = PeriodProof(
-        code, misere, cycle, claim, where if claim else None, int(bool(data.get("least")))
-    )
-    return PeriodCertificate(_of(str, data["game"]), subject, proof)
+def _period_certificate(data: dict[str, Any]) -> Theorem:
+    spec = None if data["subject"] is None else _spec(data["subject"])
+    misere = _of(bool, data["misere"])
+    _require(not spec or spec.misere == misere, "the rules are for another kind of play")
+    proof = PeriodProof(_code(data["code"]), misere, _cycle(data["cycle"]), *_claim(data, misere))
+    return Theorem(_of(str, data["game"]), spec, proof)
+
+
+def _claim(data: dict[str, Any], misere: bool) -> tuple[Formula | None, str | None, int]:
+    """About one heap: the formula, its `where`, and the least heap."""
+    least, where = int(bool(data.get("least"))), _of(str, data["where"], True)
+    if data["claim"] is None:
+        return None, None, least
+    claim = Formula(_of(str, data["claim"]["text"]), _of(bool, data["claim"]["values"]))
+    _require(not (misere and claim.values), "misère play has no nim-values")
+    return claim, where, least
 
 
 def _cycle(data: dict[str, Any]) -> Cycle:
@@ -213,38 +209,40 @@ def _code(data: dict[str, Any]) -> Code:
         raise ValueError("the code has a bad digit") from None
 
 
-def _quotient_certificate(whole: dict[str, Any]) -> QuotientCertificate:
-    data, subject = (
+def _quotient_certificate(whole: dict[str, Any]) -> Theorem:
+    data, spec = (
         whole["quotient"],
-        None if whole["subject"] is None else _subject(whole["subject"]),
+        None if whole["subject"] is None else _spec(whole["subject"]),
     )
     rows, values = [*map(_numbers, _of(list, data["table"]))], _numbers(data["pretension"])
     _require(0 < (order := len(rows)) <= MAX_ORDER, "the table is empty or too large")
     _require({*map(len, rows)} == {order}, "the table is not square")
     lost = _numbers(data["p_portion"])
-    inside = all((own < order).all() for own in (*rows, values, lost))
+    inside = all((numbers < order).all() for numbers in (*rows, values, lost))
     _require(inside and len(values), "a number is no element")
     monoid = Monoid(np.array(rows, np.uint16), np.isin(np.arange(order), lost))
     if "code" in data:
         _require(not isinstance(code := _code(data["code"]), Spanned), "coins have no heaps")
         cycle = None if data["cycle"] is None else _cycle(data["cycle"])
-        proof = QuotientProof(monoid, values, code, cycle)
+        claim = _claim(whole, True) if "claim" in whole else (None, None, 0)
+        _require(cycle or not claim[0], "its law needs a period")
+        proof = QuotientProof(monoid, values, code, cycle, *claim)
     else:
         listing = tuple(
             (
-                _of(str, own["name"]),
-                tuple((*_numbers(x).tolist(),) for x in _of(list, own["options"])),
+                _of(str, entry["name"]),
+                tuple((*_numbers(x).tolist(),) for x in _of(list, entry["options"])),
             )
-            for own in _of(list, data["positions"])
+            for entry in _of(list, data["positions"])
         )
-        _require(len(listing) + 1 == len(values) and not subject, "the positions do not add up")
+        _require(len(listing) + 1 == len(values) and not spec, "the positions do not add up")
         for number, (_, options) in enumerate(listing, 1):
-            _require(all(x < number for own in options for x in own), "a move leads onward")
+            _require(all(x < number for option in options for x in option), "a move leads onward")
         proof = QuotientProof(monoid, values, lambda: listing)
-    return QuotientCertificate(_of(str, whole["game"]), subject, proof)
+    return Theorem(_of(str, whole["game"]), spec, proof)
 
 
-def _subject(data: dict[str, Any]) -> Subject:
+def _spec(data: dict[str, Any]) -> GameSpec:
     parameters, names = (
         tuple(_of(str, n) for n in _of(list, data[k])) for k in ("parameters", "names")
     )
@@ -258,8 +256,8 @@ def _subject(data: dict[str, Any]) -> Subject:
     _require(names and summands > 0 and len(names) % summands == 0, "the coordinates do not add up")
     spec = snapshot.restore(rules := snapshot.as_shown(data["rules"]))[0].node.args
     # A wrapper may have names of its own, but none that stands for another coordinate.
-    own = enumerate(parameter.arg for parameter in (*spec.posonlyargs, *spec.args))
-    agree = all(name not in parameters or parameters.index(name) == i for i, name in own)
+    named = enumerate(parameter.arg for parameter in (*spec.posonlyargs, *spec.args))
+    agree = all(name not in parameters or parameters.index(name) == i for i, name in named)
     agree &= summands > 1 or names[: len(parameters)] == parameters
     _require(agree, "the names are not those in the rules")
     where, signed, misere = (
@@ -267,7 +265,7 @@ def _subject(data: dict[str, Any]) -> Subject:
         _of(bool, data["signed"]),
         _of(bool, data["misere"]),
     )
-    return Subject(rules, parameters, starred, names, summands, where, signed, misere)
+    return GameSpec(rules, parameters, starred, names, summands, where, signed, misere)
 
 
 def _numbers(text: Any) -> Any:
@@ -276,7 +274,7 @@ def _numbers(text: Any) -> Any:
     return numbers
 
 
-def _law(data: dict[str, Any], subject: Subject) -> Law:
+def _law(data: dict[str, Any], spec: GameSpec) -> Law:
     if data["kind"] == "formula":
         return Formula(_of(str, data["text"]), _of(bool, data["values"]))
     if data["kind"] == "periodic":
@@ -286,15 +284,15 @@ def _law(data: dict[str, Any], subject: Subject) -> Law:
             _numbers(data["labels"]),
         )
         _require(
-            start >= 0 and 0 < period <= len(labels) and len(subject.names) == 1,
+            start >= 0 and 0 < period <= len(labels) and len(spec.names) == 1,
             "the period does not fit",
         )
-        return Periodic(start, labels, period, _of(bool, data["values"]))
+        return Periodic.ending(start, labels, period, _of(bool, data["values"]))
     _require(data["kind"] == "automaton", "the law is of an unknown kind")
     numeration = ZECKENDORF if data["base"] == "zeckendorf" else Numeration(_of(int, data["base"]))
     table = np.array([_numbers(row) for row in data["transitions"]])
     _require(
-        numeration.base > 1 and table.shape[1] == numeration.base ** len(subject.names),
+        numeration.base > 1 and table.shape[1] == numeration.base ** len(spec.names),
         "a row is too short or long",
     )
     _require(
@@ -302,4 +300,4 @@ def _law(data: dict[str, Any], subject: Subject) -> Law:
     )
     accepting = np.zeros(len(table), bool)
     accepting[_numbers(data["accepting"])] = True
-    return Learnt(Automaton(numeration, subject.names, table.astype(np.int32), accepting))
+    return Learnt(Automaton(numeration, spec.names, table.astype(np.int32), accepting))

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from grundy.engines.native import Array
+from grundy.engines.arrays import Array
 from grundy.misere.heaps import THEOREM, moves_of, proves
 from grundy.misere.monoid import Monoid
-from grundy.misere.pace import Pace
 from grundy.misere.rows import Moves, listed, option_values
 from grundy.misere.verification import Verifier
 from grundy.model.code import Code
-from grundy.periods.cycle import Cycle
+from grundy.periods.cycle import Cycle, Periodic
+from grundy.runtime.budget import Budget
 from grundy.words import figure
 
 if TYPE_CHECKING:
-    from grundy.laws.subject import Subject
+    from grundy.laws.law import Formula
 
 Listing = tuple[tuple[str, tuple[tuple[int, ...], ...]], ...]
 """Each position's name and options. An option is a sum of earlier positions, counted from 1."""
@@ -37,14 +37,15 @@ class QuotientProof:
     moves: Code | Callable[[], Listing]
     """A listing is made only when it is to be saved."""
     cycle: Cycle | None = None
+    claim: Formula | None = None
+    """What follows for single heaps that meet `where`."""
+    where: str | None = None
+    least: int = 0
 
-
-@dataclass(frozen=True)
-class QuotientCertificate:
-    game: str
-    subject: Subject | None
-    """The rules that amount to the code, if it was recognised."""
-    proof: QuotientProof
+    def outcomes(self) -> Periodic:
+        """Of single heaps, if there is a cycle."""
+        assert self.cycle
+        return Periodic(self.cycle, (~self.monoid.p_portion[self.values]).view(np.uint8))
 
 
 def _require(holds: object, otherwise: str) -> None:
@@ -52,14 +53,14 @@ def _require(holds: object, otherwise: str) -> None:
         raise FalseQuotientError(otherwise)
 
 
-def _moves(proof: QuotientProof, pace: Pace) -> Iterator[tuple[str, Moves]]:
+def _moves(proof: QuotientProof, budget: Budget) -> Iterator[tuple[str, Moves]]:
     if isinstance(code := proof.moves, Code):
         heaps = np.arange(len(proof.values))
-        return ((f"heap {n}", moves_of(code, n, heaps, pace)) for n in range(1, len(heaps)))
+        return ((f"heap {n}", moves_of(code, n, heaps, budget)) for n in range(1, len(heaps)))
     return ((name, listed(options)) for name, options in code())
 
 
-def verify(proof: QuotientProof, pace: Pace) -> Iterator[tuple[str, str]]:
+def verify(proof: QuotientProof, budget: Budget) -> Iterator[tuple[str, str]]:
     """Each step, with what checked it. Every number in the proof is known to be an element."""
     monoid, values = proof.monoid, proof.values
     table, elements = monoid.table, np.arange(monoid.order)
@@ -68,14 +69,14 @@ def verify(proof: QuotientProof, pace: Pace) -> Iterator[tuple[str, str]]:
     generators = monoid.generators(dict.fromkeys(values.tolist()))
     _require(len(monoid.words(generators)) == monoid.order, "some element belongs to no sum")
     for x in generators:  # Light's test: what associates for the generators does so for all.
-        pace.pause()
+        budget.check()
         _require((table[table[x]] == table[:, table[x]]).all(), "its table is not associative")
     yield f"the {figure(monoid.order)} elements make a commutative monoid", "the table"
     _require(not monoid.lost(0), "it calls a position with no move a loss")
     _require(not values[0], "a position with no move is not its identity")
-    verifier = Verifier(monoid, pace)
-    for value, (name, moves) in zip(values[1:].tolist(), _moves(proof, pace), strict=True):
-        pace.pause()
+    verifier = Verifier(monoid, budget)
+    for value, (name, moves) in zip(values[1:].tolist(), _moves(proof, budget), strict=True):
+        budget.check()
         if not (options := option_values(monoid, values, moves)):
             _require(not value, f"{name} has no move, but is not its identity")
             continue

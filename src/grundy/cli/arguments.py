@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from grundy import __version__
 from grundy.errors import InputError
 from grundy.notation.numbers import integer, parse_seconds, parse_size
+from grundy.version import __version__
 from grundy.words import series, suggestion
 
 

@@ -10,19 +10,20 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, TextIO
 
+from grundy.api.batch import Batch, Result
+from grundy.api.solve import Asked
 from grundy.cli.running import working
 from grundy.errors import GrundyError, InputError, PatternError, UnsettledError
-from grundy.model import files
-from grundy.model.budget import Budget
 from grundy.model.convention import play_of
 from grundy.model.faults import Caveat
 from grundy.notation.batch import Entry, Lines
 from grundy.notation.names import GameFinder
-from grundy.questions.batch import Batch, Result
-from grundy.questions.heaps import Heaps
-from grundy.questions.solve import Request
+from grundy.plan import Planner
+from grundy.planning.saved import SavedWork
 from grundy.results import as_json
 from grundy.results.solution import Brief, row
+from grundy.runtime import files
+from grundy.runtime.budget import Budget
 from grundy.words import cut
 
 _MOST_LINES, _MOST_CHARACTERS = 20_000, 1 << 19
@@ -151,14 +152,15 @@ def _solve(
     with Budget(asked.time_limit, asked.memory_limit):
         game = (finder := GameFinder(asked.from_zero)).find(asked.words[0])
         finder.require_use()
-    request = Request(asked.moves or 0, False, asked.outcome_only, asked.count_moves)
-    heaps, notes = Heaps(play_of([game], shared["misere"]), asked.checkpoint), list[str]()
-    batch = Batch(game, request, shared["misere"], asked.trust_pattern, heaps, budget)
+    request = Asked(asked.moves or 0, False, asked.outcome_only, asked.count_moves)
+    saved, notes = SavedWork(asked.checkpoint), list[str]()
+    play = play_of([game], shared["misere"])
+    batch = Batch(game, request, Planner(play, budget, saved, asked.trust_pattern))
     piped = asked.batch == "-"
     name = "The standard input" if piped else asked.batch
     source = contextlib.nullcontext(sys.stdin.buffer) if piped else files.opened(name)
     try:
-        with heaps, budget, source as file:
+        with saved, budget, source as file:
             text = files.decoded(files.pieces(file, name, math.inf, "positions"), name)
             notes += (lines := Lines(game, text, name, asked.from_zero)).notes
             for entries in _chunks(lines):
@@ -169,8 +171,8 @@ def _solve(
             raise InputError(f"{cut(name)} holds no position of {game!r}.")
     finally:
         fields["method"] = ", ".join(batch.methods)
-        fields |= {"notes": own} if (own := [*notes, *budget.notes, *heaps.warnings()]) else {}
+        fields |= {"notes": told} if (told := [*notes, *budget.notes, *saved.warnings()]) else {}
         said = [note for note in budget.notes if asked.verbose or isinstance(note, Caveat)]
         said += (f"Method: {method}." for method in batch.methods if asked.verbose)
-        for note in (*notes, *heaps.warnings(), *said) if answers.last else ():
+        for note in (*notes, *saved.warnings(), *said) if answers.last else ():
             print(note, file=sys.stderr)

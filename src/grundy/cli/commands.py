@@ -10,24 +10,23 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from grundy.api.solve import solve
 from grundy.cli.running import watching, working
 from grundy.errors import InputError
 from grundy.model.boards import BoardGame
-from grundy.model.budget import Budget
-from grundy.model.extras import require_extra
 from grundy.model.faults import Caveat
-from grundy.model.game import Game
-from grundy.model.position import Part
-from grundy.model.storage import require_place, writing
+from grundy.model.game import Game, Part
 from grundy.notation import catalogue
 from grundy.notation.names import GameFinder
 from grundy.notation.numbers import parse_ranges
 from grundy.notation.positions import parse_position
-from grundy.questions.solve import solve
 from grundy.results import as_json
 from grundy.results.period import Period
 from grundy.results.status import caveats
 from grundy.results.verdict import Verdict
+from grundy.runtime.budget import Budget
+from grundy.runtime.extras import require_extra
+from grundy.runtime.storage import require_place, writing
 from grundy.words import cut, series
 
 if TYPE_CHECKING:
@@ -51,8 +50,8 @@ def _loading(asked: Namespace) -> Budget:
 def _shared(asked: Namespace) -> dict[str, Any]:
     """The arguments that every question takes."""
     names = ("outcome_only", "trust_pattern", "checkpoint", "genus")
-    own = {name: getattr(asked, name) for name in names if name in asked}
-    return own | {
+    given = {name: getattr(asked, name) for name in names if name in asked}
+    return given | {
         "misere": asked.misere if asked.misere or asked.normal else None,
         "time_limit": asked.time_limit,
         "memory_limit": asked.memory_limit,
@@ -134,9 +133,9 @@ def _solve(asked: Namespace) -> int:
     with working(asked) as progress:
         with _loading(asked):
             start = parse_position(asked.words[0], asked.words[1:], asked.from_zero)
-        own = {"explain": asked.explain, "count_moves": asked.count_moves, **_shared(asked)}
+        more = {"explain": asked.explain, "count_moves": asked.count_moves, **_shared(asked)}
         moves = 10 if asked.moves is None else asked.moves
-        result = solve(start, moves=moves, progress=progress, **own)
+        result = solve(start, moves=moves, progress=progress, **more)
     print(as_json.solution_json(result) if asked.json else result)
     if plots:
         with working(asked):
@@ -148,7 +147,7 @@ def _solve(asked: Namespace) -> int:
 
 
 def _table(asked: Namespace) -> None:
-    from grundy.questions.table import table
+    from grundy.api.table import table
     from grundy.results import table_files, table_text
 
     plots = _plots(asked)
@@ -185,13 +184,13 @@ def _table(asked: Namespace) -> None:
 
 
 def _count(asked: Namespace) -> None:
-    from grundy.questions.count import count
+    from grundy.api.count import count
 
-    own = {name: getattr(asked, name) for name in ("where", "sum", "copies", "mod", "piles")}
+    more = {name: getattr(asked, name) for name in ("where", "sum", "copies", "mod", "piles")}
     with working(asked) as progress:
         game, ranges = _box(asked)
         result = count(
-            game, *ranges, **own, explain=asked.explain, progress=progress, **_shared(asked)
+            game, *ranges, **more, explain=asked.explain, progress=progress, **_shared(asked)
         )
     print(as_json.count_json(result) if asked.json else result)
     _warn_of_checkpoint(result.notes)
@@ -213,7 +212,7 @@ def _exports(asked: Namespace) -> dict[str, Path]:
 
 
 def _prove(asked: Namespace) -> int:
-    from grundy.questions.prove import prove
+    from grundy.api.prove import prove
 
     if len(asked.words) > 1:
         raise InputError(
@@ -222,11 +221,11 @@ def _prove(asked: Namespace) -> int:
         )
     paths = _exports(asked)
     _note_powers(asked.claim, asked.where)
-    own = {name: getattr(asked, name) for name in ("values", "where", "piles")}
+    more = {name: getattr(asked, name) for name in ("values", "where", "piles")}
     with working(asked) as progress:
         with _loading(asked):
             game = _game(asked)
-        result = prove(game, asked.claim, **own, progress=progress, **_shared(asked))
+        result = prove(game, asked.claim, **more, progress=progress, **_shared(asked))
     print(as_json.dumps(as_json.verdict_fields(result)) if asked.json else result, flush=True)
     if asked.verbose:
         _tell_how(
@@ -246,7 +245,7 @@ def _export(result: "Verdict | Period | Quotient", paths: dict[str, Path]) -> in
 
 
 def _period(asked: Namespace) -> int:
-    from grundy.questions.period import period
+    from grundy.api.period import period
 
     if len(asked.words) > 1:
         raise InputError(
@@ -264,7 +263,7 @@ def _period(asked: Namespace) -> int:
 
 
 def _quotient(asked: Namespace) -> int:
-    from grundy.questions.quotient import quotient
+    from grundy.api.quotient import quotient
 
     paths, (name, *words) = _exports(asked), asked.words
     with working(asked) as progress:
@@ -278,7 +277,7 @@ def _quotient(asked: Namespace) -> int:
 
 
 def _check(asked: Namespace) -> int:
-    from grundy.questions.check import check
+    from grundy.api.check import check
 
     if len(asked.words) > 1:
         raise InputError("check takes one certificate.")
@@ -304,9 +303,9 @@ def _survey(asked: Namespace) -> None:
 
         logging.disable()  # Dask would log tracebacks beside our one message.
     names = "out csv certificates jobs scheduler to claim values where piles from_zero"
-    own = {name: getattr(asked, name) for name in names.split()}
+    more = {name: getattr(asked, name) for name in names.split()}
     with watching(asked) as progress:
-        result = survey(question, games, progress=progress, **own, **_shared(asked))
+        result = survey(question, games, progress=progress, **more, **_shared(asked))
     fields = {name: getattr(result, name) for name in ("total", "computed", "statuses")}
     print(as_json.dumps(fields) if asked.json else result)
 

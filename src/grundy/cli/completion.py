@@ -72,8 +72,8 @@ def _fish() -> Iterator[str]:
         if words := " ".join(dict.fromkeys(" ".join(_words(command)).split())):
             yield f"{start} -a {quoted(words)}"
         for option in _options(command):
-            own = option_of(command, option)
-            yield f"{start} -l {option[2:]}{' -r' * ('type' in own)} -d {quoted(own['help'])}"
+            flag = option_of(command, option)
+            yield f"{start} -l {option[2:]}{' -r' * ('type' in flag)} -d {quoted(flag['help'])}"
 
 
 def script(shell: str) -> str:

@@ -12,9 +12,10 @@ from typing import Any
 from grundy.cli.arguments import parse
 from grundy.cli.commands import COMMANDS, outputs_of
 from grundy.errors import GrundyError, UnsettledError
-from grundy.model.memory import default_memory_limit, refusal
-from grundy.model.outputs import apart_from_input
-from grundy.model.stopping import stop_in_system_calls
+from grundy.plan import telling
+from grundy.runtime.memory import default_memory_limit, refusal
+from grundy.runtime.outputs import apart_from_input
+from grundy.runtime.stopping import stop_in_system_calls
 
 BAD_INPUT, UNSETTLED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
@@ -26,7 +27,8 @@ def run(arguments: Sequence[str]) -> int:
         if isinstance(asked, str):
             print(asked, end="")
         else:
-            with apart_from_input(outputs_of(asked)):
+            verbose = getattr(asked, "verbose", False) and asked.command != "play"
+            with apart_from_input(outputs_of(asked)), telling(_say if verbose else None):
                 code = COMMANDS[asked.command](asked)
         sys.stdout.flush()
     except UnsettledError as error:
@@ -46,6 +48,10 @@ def run(arguments: Sequence[str]) -> int:
     except OSError as error:
         return _fail(f"Cannot write the answer: {error.strerror}.", BAD_INPUT)
     return code or 0
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr)
 
 
 def _fail(message: str, code: int) -> int:

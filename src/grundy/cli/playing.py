@@ -9,7 +9,6 @@ from typing import TypeVar
 from grundy.cli.running import working
 from grundy.drawings.layout import as_text
 from grundy.errors import InputError, UnsettledError
-from grundy.model.budget import Budget, Progress
 from grundy.model.convention import Play, play_of
 from grundy.model.options import targets
 from grundy.notation.positions import parse_position
@@ -17,6 +16,7 @@ from grundy.playing.engine import Engine
 from grundy.playing.match import Match, Step
 from grundy.playing.reading import distinct, read_kept, read_move
 from grundy.results.as_json import dumps
+from grundy.runtime.budget import Budget, Progress
 
 T = TypeVar("T")
 _FEW, _MANY = 10, 500
@@ -37,7 +37,7 @@ def _letters(index: int) -> str:
     return (_letters(high - 1) if high else "") + chr(ord("a") + low)
 
 
-class _Table:
+class _Seats:
     """Where the two sit. With --json, only the record of the game goes to standard output."""
 
     def __init__(self, asked: Namespace) -> None:
@@ -78,7 +78,7 @@ class _Table:
             choices = distinct(menu.choices)
             steps, more = [*choices[:most]], len(choices) > most or not menu.complete
         # H and T are coins.
-        letters = (own for own in map(_letters, range(2 * _MANY)) if own.strip("htq"))
+        letters = (name for name in map(_letters, range(2 * _MANY)) if name.strip("htq"))
         self._listed = dict(zip(letters, steps, strict=False))
         self.say(*(f"  {letter}) {turn.words(step)}" for letter, step in self._listed.items()))
         if more:
@@ -154,7 +154,7 @@ class _Table:
 
 
 def play(asked: Namespace) -> None:
-    (table := _Table(asked)).introduce()
+    (table := _Seats(asked)).introduce()
     ending, match = table.run(), table.match
     if asked.json:
         players = ("grundy", "you")

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from grundy.errors import PatternError, UnsettledError
-from grundy.model.budget import Progress, one_allowance
-from grundy.model.memory import fenced
 from grundy.results.as_json import dumps
+from grundy.runtime.budget import Progress, one_allowance
+from grundy.runtime.memory import fenced
 
 _QUIET_SECONDS = 0.7
 

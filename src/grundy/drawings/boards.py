@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from grundy.model.board import Board, Clicks, Kind, Shape
 from grundy.model.boards import Cell
+from grundy.model.game import Part
 from grundy.model.options import Option
 from grundy.model.polyominoes import FREE
-from grundy.model.position import Part
 
 _MOST_SIDE, _MOST_BOARDS, _ACROSS = 30, 20, 4
 

@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Sequence
 
 from grundy.model.board import Board, Clicks, Shape
+from grundy.model.game import Part
 from grundy.model.options import Option, targets
-from grundy.model.position import Part
 
 _MOST_SIDE, _LINE = 30, 0.4
 

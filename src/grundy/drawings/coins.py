@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from grundy.model.board import Board, Shape
 from grundy.model.coins import MAX_DRAWN, Row
+from grundy.model.game import Part
 from grundy.model.grids import Grid
-from grundy.model.position import Part
 
 _PER_LINE, _MOST_SIDE = 20, 24
 

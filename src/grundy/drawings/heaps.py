@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grundy.model.board import Board, Clicks, Shape
+from grundy.model.game import Part
 from grundy.model.options import Option, targets
-from grundy.model.position import Part
 
 MOST_TOKENS, MOST_ROWS = 60, 24
 _GAP = 0.36

@@ -7,8 +7,7 @@ from grundy.drawings.coins import coins
 from grundy.drawings.heaps import heaps
 from grundy.model.board import Board, Drawing
 from grundy.model.coins import Coined
-from grundy.model.game import Game
-from grundy.model.position import Part, Position
+from grundy.model.game import Game, Part, Position
 from grundy.words import cut
 
 MOST_PANELS = 40
@@ -55,8 +54,8 @@ def lines(board: Board) -> Iterator[str]:
     cells: dict[int, dict[int, str]] = {}
     for shape in board.shapes:
         if shape.kind != "line":
-            own = shape.text if shape.kind not in ("piece", "filled") else ""
-            cells.setdefault(int(shape.y), {})[int(shape.x)] = own or _GLYPHS[shape.kind]
+            shown = shape.text if shape.kind not in ("piece", "filled") else ""
+            cells.setdefault(int(shape.y), {})[int(shape.x)] = shown or _GLYPHS[shape.kind]
     margin = max((len(row.get(-1, "")) for row in cells.values()), default=0)
     width = max((len(t) for row in cells.values() for x, t in row.items() if x >= 0), default=1)
     for _, row in sorted(cells.items()):

@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from grundy.model.board import Board, Clicks, Drawing, Shape
+from grundy.model.game import Part
 from grundy.model.options import Option, targets
-from grundy.model.position import Part
 
 MOST_SQUARES, MOST_SIDE = 60, 30
 

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 from grundy.errors import InputError
 from grundy.expr import Expression
-from grundy.model.budget import Budget
 from grundy.model.game import Game
 from grundy.model.options import Coordinates
+from grundy.runtime.budget import Budget, Spend
 from grundy.words import show
 
 if TYPE_CHECKING:
@@ -26,10 +26,12 @@ Point = tuple[int, ...]
 
 FIRST = 2
 """A table's cell holds a mark: the label plus this, or less where it has no label."""
+STEPS_A_POINT = 4
+"""What a `survey` takes, with a label that is quick to find."""
 
 
 @dataclass(frozen=True)
-class Term:
+class BoxExpression:
     """An expression about a run of a point's coordinates."""
 
     expression: Expression
@@ -53,8 +55,8 @@ class Box:
     games: tuple[Game, ...]
     ranges: tuple[range, ...]
     """The same number of them for each game."""
-    filters: tuple[Term, ...] = ()
-    summand: Term | None = None
+    filters: tuple[BoxExpression, ...] = ()
+    summand: BoxExpression | None = None
     """What to add up over the P-positions."""
 
     @property
@@ -112,13 +114,16 @@ def points(ranges: tuple[range, ...]) -> Iterator[Point]:
     )
 
 
-def survey(box: Box, label: Callable[[State], int], budget: Budget, keep: bool) -> Census:
+def survey(
+    box: Box, label: Callable[[State], int], budget: Budget, keep: bool, spend: Spend | None = None
+) -> Census:
     """Label a box point by point. With `keep`, the marks are kept too."""
     budget.reserve_table(box.volume, 9 if keep else 1)
-    census, marks = Census(), []
+    census, marks, spend = Census(), [], spend or budget.spend
     for done, point in enumerate(points(box.ranges)):
         if budget.due:
             budget.report("Searching", done, box.volume)
+        spend(STEPS_A_POINT)
         mark = 0
         if box.holds(point):
             mark = label(box.state(point)) + FIRST

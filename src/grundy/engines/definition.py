@@ -1,23 +1,29 @@
 """The solver that reads as the definition. Every faster engine is tested against it."""
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence, Set
+import math
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import Any
 
 from grundy.engines.symmetry import spot_check_symmetry
 from grundy.errors import CycleError, GrundyError, RulesError, UnsettledError
 from grundy.model import faults
-from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.game import Game
+from grundy.model.metering import Pricing
 from grundy.model.options import Coordinates, Offer, Option, Split, targets
 from grundy.nimbers import mex, nim_sum
+from grundy.runtime.budget import Budget, Spend
 from grundy.words import elided
 
 BYTES_A_POSITION = 120
 """About the least that a memo takes."""
 _FEW = 5
+"""Moves that are taken at once. A generator that has no more then takes no room on the stack."""
 _MOST_SHOWN = 12
+"""Positions of a cycle."""
+_STEPS_A_POSITION, _LOT = 2.5, 256
+"""Work is counted for each position, and for each lot of this many moves."""
 
 
 class LoopError(UnsettledError):
@@ -63,10 +69,8 @@ class _Frame:
 
     __slots__ = ("options", "position", "seen", "waiting")
 
-    def __init__(self, game: Game, position: Coordinates) -> None:
+    def __init__(self, position: Coordinates, options: Iterator[Option]) -> None:
         self.position = position
-        options = game.options(position)
-        # Most long chains have few moves, and a finished generator takes no room on the stack.
         first = tuple(itertools.islice(options, _FEW))
         self.options = iter(first) if len(first) < _FEW else itertools.chain(first, options)
         self.seen: list[int] = []
@@ -89,13 +93,16 @@ class Definition:
         game: Game,
         play: Play,
         budget: Budget,
-        pause: Callable[[], None],
+        spend: Spend | None = None,
         memos: dict[Any, Any] | None = None,
     ) -> None:
-        """`pause` is called now and then, and may raise to end a search. Searches that are given
-        the same `memos` go on from each other's work."""
+        """`spend` stands in for the budget's, and may raise to end a search. Searches with the same
+        `memos` go on from each other's work."""
         game.examine()
-        self._game, self._play, self._budget, self._pause = game, play, budget, pause
+        self._game, self._play, self._budget = game, play, budget
+        self._spend, self._price = spend or budget.spend, Pricing(game)
+        self.limited = False
+        """Whether `spend` has a limit, beside any allowance."""
         self._memo: _Memo = ({} if memos is None else memos).setdefault((game, play), _Memo())
         self.labels: dict[Coordinates, int] = self._memo.labels
         self.path: dict[Coordinates, _Frame] = {}
@@ -139,9 +146,14 @@ class Definition:
                 place = game.show(frame.position)
                 raise RulesError(f"{game!r} gave other moves at {place} when it was asked again.")
 
+    def _open(self, position: Coordinates) -> _Frame:
+        self._spend(_STEPS_A_POSITION + self._price.move)
+        limited = self.limited or self._budget.steps_left < math.inf
+        return _Frame(position, self._price.options(position, self._spend, limited))
+
     def _search(self, start: Coordinates) -> None:
         game, labels, path = self._game, self.labels, self.path
-        path[self.key(start)] = _Frame(game, start)
+        path[self.key(start)] = self._open(start)
         while path:
             key, frame = next(reversed(path.items()))
             if (target := self._next_unlabelled(frame)) is None:
@@ -149,20 +161,21 @@ class Definition:
                     self._spot_check(frame)
                 labels[key] = position_label(self._play, set(frame.seen))
                 path.popitem()
+                self._spend(len(frame.seen) % _LOT * self._price.move)
                 continue
             target = game.admit(frame.position, target)
             if (key := self.key(target)) in path:
                 cycle = list(path.values())[list(path).index(key) :]
                 raise cycle_error(game, (frame.position for frame in cycle))
-            path[key] = _Frame(game, target)
+            path[key] = self._open(target)
 
     def _next_unlabelled(self, frame: _Frame) -> Coordinates | None:
         """Note the labels of a frame's options, up to one that names a position with none."""
-        labels, key, budget, note = self.labels, self.key, self._budget, frame.seen.append
+        labels, key, seen, note = self.labels, self.key, frame.seen, frame.seen.append
         waiting = () if frame.waiting is None else (frame.waiting,)
         for option in itertools.chain(waiting, frame.options):
-            if budget.due:
-                self._pause()
+            if len(seen) % _LOT == _LOT - 1:
+                self._spend(_LOT * self._price.move)
             try:
                 if type(option) is tuple:
                     target = option

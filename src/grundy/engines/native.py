@@ -11,23 +11,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from grundy.engines.arrays import Array
 from grundy.engines.compiled import machine
-from grundy.engines.compiled.program import UnsuitableError
+from grundy.engines.compiled.machine import UnsuitableError
 from grundy.errors import MemoryLimitError
-from grundy.model.budget import Budget
+from grundy.runtime.budget import Budget
 
-Array = NDArray[Any]
 Call = Callable[..., int]
-Cells: TypeAlias = Any
-Words: TypeAlias = Any
-"""Arrays in a `Loop`: of a table's cells, and of 64-bit integers."""
 
-_STEPS_A_SECOND = 4e6
+_PASSES_A_STEP = 4
 """Of a loop in Python."""
 
 
@@ -37,7 +33,6 @@ def _digest(routine: Routine) -> str:
     files = [
         *sorted(here.glob("*/layout.py")),
         *sorted(here.glob("loops/*.py")),
-        here / "segments.py",
         here / "native.py",
         *sorted(here.glob("kernels/*.py")),
     ]
@@ -98,9 +93,9 @@ class Loop(Routine):
 
     _folder = "loops"
 
-    def ready(self, budget: Budget, steps: int) -> Call:
-        """Compiled, if so many steps are worth the wait."""
-        if steps > machine.start_up_seconds(self) * _STEPS_A_SECOND:
+    def ready(self, budget: Budget, passes: int) -> Call:
+        """Compiled, if so many passes are worth the wait."""
+        if passes > machine.start_up_steps(self) * _PASSES_A_STEP:
             with contextlib.suppress(UnsuitableError):
                 return self.load(budget)
         function = self._function()

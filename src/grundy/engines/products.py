@@ -10,16 +10,17 @@ from typing import Any, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from grundy.engines.arrays import Array
 from grundy.engines.compiled import machine
-from grundy.engines.compiled.program import UnsuitableError
-from grundy.engines.native import Array, Routine
+from grundy.engines.compiled.machine import UnsuitableError
+from grundy.engines.native import Routine
 from grundy.errors import InputError
-from grundy.model.budget import Budget
 from grundy.nimbers.field import natural, product
-from grundy.nimbers.span import Span
+from grundy.nimbers.span import Basis
+from grundy.runtime.budget import Budget
 
 _PIECE = 1 << 14
-_PORTABLE_SECONDS = 1.5e-7
+_PORTABLE_STEPS = 0.15
 """What a product costs without the kernel."""
 
 
@@ -41,7 +42,7 @@ def nim_product(a: Any, b: Any) -> Any:
     out, kernel = np.empty(len(left), np.uint64), Routine("multiply")
     if len(left) > 1000 and machine.has_carryless():
         with contextlib.suppress(UnsuitableError):
-            if len(left) * _PORTABLE_SECONDS * 4 > machine.start_up_seconds(kernel) / 8:
+            if len(left) * _PORTABLE_STEPS * 4 > machine.start_up_steps(kernel) / 8:
                 kernel.load(Budget())(left, right, out, len(out), *_bases())
                 return out.reshape(both[0].shape)
     for first in range(0, len(out), _PIECE):
@@ -105,7 +106,7 @@ def _times_top(a: Array, width: int) -> Any:
 def _bases() -> tuple[Array, Array]:
     """Tables to and from polynomials in 2**32, whose powers span the field of 64 bits."""
     powers = [*itertools.accumulate([1 << 32] * 127, product, initial=1)]
-    span = Span(powers[:64])
+    span = Basis(powers[:64])
     images = [span.solve(1 << bit) or 0 for bit in range(64)]
     tables = ([_spanned(x[i : i + 8]) for i in range(0, len(x), 8)] for x in (images, powers))
     into, back = map(np.concatenate, tables)

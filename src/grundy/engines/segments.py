@@ -10,18 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grundy.engines.arrays import Array
 from grundy.engines.box import Point
-from grundy.engines.native import Array, Routine
-from grundy.model.budget import Budget
+from grundy.engines.kernels.layout import BACK, BLOCK, FIELDS, RING, SETS, SLOT
+from grundy.engines.native import Routine
+from grundy.runtime.budget import Budget
 
-FIELDS = 9
-BACK, GONE, RING, SETS, COUNTS, SLOT, FROM = range(7)
-"""A segment's place in a kernel's plan: how far back its first option lies, and the one that has
-just left it; the size of its ring, and where its sets and counts begin; its slot in the ring; and
-three columns, from which on its offset, its step and its end lie within the box."""
-STEP = 1
-BLOCK = 8
-"""The words that are searched at once for a mex. Sets are padded for that."""
 _CELLS_A_CALL, _MOST_SINGLES = 1 << 19, 64
 
 
@@ -51,7 +45,9 @@ class Segments:
     segments: tuple[Segment, ...]
 
     def __str__(self) -> str:
-        kinds = [{None: "ray", 1: "step"}.get(own.length, "window") for own in self.segments]
+        kinds = [
+            {None: "ray", 1: "step"}.get(segment.length, "window") for segment in self.segments
+        ]
         counted = [(kinds.count(kind), kind) for kind in ("ray", "window", "step")]
         return ", ".join(f"{n} {kind}{'s' * (n > 1)}" for n, kind in counted if n)
 
@@ -59,31 +55,34 @@ class Segments:
     def symmetric(self) -> bool:
         """Under a swap and a rotation of the coordinates, which make up all orders."""
 
-        def turned(own: Segment, turn: Callable[[Point], Point]) -> Segment:
-            return Segment(turn(own.offset), turn(own.step), own.length)
+        def turned(segment: Segment, turn: Callable[[Point], Point]) -> Segment:
+            return Segment(turn(segment.offset), turn(segment.step), segment.length)
 
         return len(set(self.least)) == 1 and all(
-            {turned(own, turn) for own in self.segments} == set(self.segments)
+            {turned(segment, turn) for segment in self.segments} == set(self.segments)
             for turn in (lambda p: p[1::-1] + p[2:], lambda p: p[1:] + p[:1])
         )
 
     def for_bits(self) -> list[Segment] | None:
         """With windows as single steps. A ray that starts in its own row must stay there."""
         found: list[Segment] = []
-        for own in self.segments:
-            if own.length and own.length > _MOST_SINGLES:
+        for segment in self.segments:
+            if segment.length and segment.length > _MOST_SINGLES:
                 return None
-            found += (Segment(own.take(k), own.step, 1) for k in range(own.length or 0))
-            if not own.length and not any(own.offset[:-1]) and any(own.step[:-1]):
-                found += Segment(own.offset, own.step, 1), Segment(own.take(1), own.step, None)
-            elif not own.length:
-                found.append(own)
+            found += (Segment(segment.take(k), segment.step, 1) for k in range(segment.length or 0))
+            if not segment.length and not any(segment.offset[:-1]) and any(segment.step[:-1]):
+                found += (
+                    Segment(segment.offset, segment.step, 1),
+                    Segment(segment.take(1), segment.step, None),
+                )
+            elif not segment.length:
+                found.append(segment)
         return found
 
     def top(self, sizes: Point) -> int:
         """No value is more than the number of moves, or than the length of play."""
         room = [size - 1 for size in sizes]
-        return max(min(sum(room), sum(own.reach(room) for own in self.segments)), 1)
+        return max(min(sum(room), sum(segment.reach(room) for segment in self.segments)), 1)
 
 
 def _distance(take: Point, sizes: Point) -> int:
@@ -91,21 +90,27 @@ def _distance(take: Point, sizes: Point) -> int:
 
 
 def _arguments(segments: Sequence[Segment], sizes: Point, plan: Array) -> tuple[int | Array, ...]:
-    def shifts(own: Segment) -> list[Point]:
-        takes = own.offset, own.step, own.take(own.length) if own.length else sizes
+    def shifts(segment: Segment) -> list[Point]:
+        takes = (
+            segment.offset,
+            segment.step,
+            segment.take(segment.length) if segment.length else sizes,
+        )
         return [tuple(map(min, take, sizes)) for take in takes]
 
-    rows = np.array([shifts(own) for own in segments], np.int64)
+    rows = np.array([shifts(segment) for segment in segments], np.int64)
     return len(sizes), np.array(sizes, np.int64), len(segments), rows, plan
 
 
 def _within(segments: Sequence[Segment], sizes: Point) -> list[Segment]:
     """As they are in this box."""
     room = [size - 1 for size in sizes]
-    reaches = ((own, own.reach(room)) for own in segments)
+    reaches = ((segment, segment.reach(room)) for segment in segments)
     return [
-        own._replace(length=1 if reach == 1 else own.length if reach == own.length else None)
-        for own, reach in reaches
+        segment._replace(
+            length=1 if reach == 1 else segment.length if reach == segment.length else None
+        )
+        for segment, reach in reaches
         if reach
     ]
 
@@ -120,10 +125,13 @@ def labels(
     """Whole rows of a box from the least position on, in order. Labels are cut to `most`."""
     segments, words = _within(game.segments, sizes), (most + 1) // 64 + 1
     plan, sets, counts = np.zeros((len(segments), FIELDS), np.int64), 0, 0
-    for row, own in zip(plan, segments, strict=True):
-        ring, window = _distance(own.step, sizes) * (own.length != 1), (own.length or 0) > 1
-        gone = _distance(own.take(own.length or 0), sizes) * window
-        row[:SLOT] = _distance(own.offset, sizes), gone, ring, sets, counts if window else -1
+    for row, segment in zip(plan, segments, strict=True):
+        ring, window = (
+            _distance(segment.step, sizes) * (segment.length != 1),
+            (segment.length or 0) > 1,
+        )
+        gone = _distance(segment.take(segment.length or 0), sizes) * window
+        row[:SLOT] = _distance(segment.offset, sizes), gone, ring, sets, counts if window else -1
         sets, counts = sets + ring * (words + 1), counts + ring * (most + 1) * window
     length, rows = sizes[-1], math.prod(sizes[:-1])
     batch = max(_CELLS_A_CALL // length, 1)
@@ -145,9 +153,9 @@ def lost_rows(game: Segments, sizes: Point, misere: bool, budget: Budget) -> Ite
     """As `labels`, with a bit for each position, which is set at the P-positions."""
     segments, words = _within(game.for_bits() or (), sizes), -(-sizes[-1] // 64)
     plan, sets = np.zeros((len(segments), FIELDS), np.int64), 0
-    for row, own in zip(plan, segments, strict=True):
-        ring = 0 if own.length else _distance(own.step[:-1], sizes[:-1]) or -1
-        row[[BACK, RING, SETS]] = _distance(own.offset[:-1], sizes[:-1]), ring, sets
+    for row, segment in zip(plan, segments, strict=True):
+        ring = 0 if segment.length else _distance(segment.step[:-1], sizes[:-1]) or -1
+        row[[BACK, RING, SETS]] = _distance(segment.offset[:-1], sizes[:-1]), ring, sets
         sets += max(ring, 0) * words
     rows, batch = math.prod(sizes[:-1]), max(_CELLS_A_CALL // words // 2, 1)
     size = _ring(min(int(plan[:, BACK].max(initial=0)) + batch, rows))

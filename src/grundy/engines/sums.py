@@ -1,21 +1,23 @@
 """Exact search of sums that have no nim-values: under misère play, or with `offer`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
-from grundy.model.budget import Budget
 from grundy.model.game import Game
 from grundy.model.options import Coordinates, Offer, targets
-from grundy.model.recursion import work_out
+from grundy.runtime.budget import Spend
+from grundy.runtime.recursion import work_out
 
 Sum = tuple[int, ...]
 """The numbers of the summands that still have a move, sorted."""
+_STEPS_A_MOVE = 1.2
+"""Measured."""
 
 
 class SumSearch:
     """Outcomes of sums, whose summands must be known to have no errors or cycles below them."""
 
-    def __init__(self, misere: bool, budget: Budget, pause: Callable[[], None]) -> None:
-        self._budget, self._pause = budget, pause
+    def __init__(self, misere: bool, spend: Spend) -> None:
+        self._spend = spend
         self.wins: dict[Sum, bool] = {(): misere}
         self._numbers: dict[tuple[Game, Coordinates], Sum] = {}
         self._summands: list[tuple[Game, Coordinates]] = []
@@ -33,8 +35,7 @@ class SumSearch:
                 continue
             rest = state[:place] + state[place + 1 :]
             for choices in self._options(summand):
-                if self._budget.due:
-                    self._pause()
+                self._spend(_STEPS_A_MOVE)
                 for choice in choices:
                     if (after := tuple(sorted(rest + choice))) not in self.wins:
                         yield after
@@ -62,8 +63,7 @@ class SumSearch:
             game, position = self._summands[summand]
             moves = []
             for option in game.options(position):
-                if self._budget.due:
-                    self._pause()
+                self._spend(_STEPS_A_MOVE)
                 parts = [(game, game.admit(position, target)) for target in targets(option)]
                 sums = [[part] for part in parts] if isinstance(option, Offer) else [parts]
                 moves.append(tuple(map(self._sum, sums)))

@@ -3,9 +3,9 @@
 from collections.abc import Hashable
 
 from grundy.errors import RulesError
-from grundy.model.budget import Budget
 from grundy.model.game import Game
 from grundy.model.options import Coordinates, Option
+from grundy.runtime.budget import Budget
 
 
 def spot_check_symmetry(game: Game, position: Coordinates, done: int, budget: Budget) -> None:
@@ -26,11 +26,11 @@ def check_symmetry(game: Game, position: Coordinates, budget: Budget) -> None:
         except RulesError as error:
             shown = f"{game.show(other)} and not at {game.show(position)}"
             raise RulesError(f"{broken} its rules fail at {shown}: {error}") from error
-        for a, own, b, theirs in (
+        for a, ours, b, theirs in (
             (position, moves, other, mirrored),
             (other, mirrored, position, moves),
         ):
-            for key, option in own.items():
+            for key, option in ours.items():
                 if key not in theirs:
                     raise RulesError(
                         f"{broken} {game.show(a)} has a move to {game.show_option(option)}, and "
@@ -41,7 +41,6 @@ def check_symmetry(game: Game, position: Coordinates, budget: Budget) -> None:
 def _moves(game: Game, position: Coordinates, budget: Budget) -> dict[Hashable, Option]:
     moves = {}
     for option in game.options(position):
-        if budget.due:
-            budget.check()
+        budget.spend(1)
         moves[game.option_key(option)] = option
     return moves

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from grundy.drawings.chocolate import bar
 from grundy.games._declare import Pair, classic
-from grundy.model.game import game
+from grundy.model.decorator import game
 from grundy.model.options import Offer, offer
 from grundy.words import digits
 

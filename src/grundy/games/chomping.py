@@ -35,9 +35,9 @@ class Chomp(SquaresGame):
         self.drawing, self.engine = poisoned_bar, self._engine
 
     def _engine(self, *arguments: Any) -> Any:
-        from grundy.engines.boards.staircases import StaircaseSolver
+        from grundy.engines.boards.staircases import StaircaseOracle
 
-        return StaircaseSolver(self, *arguments)
+        return StaircaseOracle(self, *arguments)
 
     def rectangle(self, rows: int, columns: int) -> str:
         return "/".join([str(columns)] * rows)

@@ -7,7 +7,8 @@ from grundy.errors import InputError
 from grundy.games._declare import classic, take_set
 from grundy.model.code import ANY, DISTINCT, TAKE, Code, Squares
 from grundy.model.code_text import parse_code
-from grundy.model.game import Game, game
+from grundy.model.decorator import game
+from grundy.model.game import Game
 from grundy.model.options import Split, split
 from grundy.words import digits, series, show
 

@@ -12,8 +12,7 @@ from grundy.errors import InputError
 from grundy.expr import tidy
 from grundy.games.placing import typed_cells
 from grundy.model.boards import BoardGame
-from grundy.model.game import Game
-from grundy.model.position import Position
+from grundy.model.game import Game, Position
 from grundy.words import cut, show
 
 EMPTY, MAX_BOARDS = ".../.../...", 1000
@@ -38,7 +37,7 @@ def _boards(text: str) -> list[str]:
             "notakto takes a number of empty boards, or pictures such as X../.X./... with three "
             f"rows of three; not {cut(repr(text), 60)}."
         )
-    return ["/".join(re.findall("...", own)) for own in re.findall(".{9}", marks)]
+    return ["/".join(re.findall("...", board)) for board in re.findall(".{9}", marks)]
 
 
 class Notakto(BoardGame):

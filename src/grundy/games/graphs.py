@@ -34,9 +34,9 @@ class GraphGame(BoardGame):
         return Kayles(arcs=self.ends == 2)
 
     def _engine(self, *arguments: Any) -> Any:
-        from grundy.engines.search.solver import SearchSolver
+        from grundy.engines.search.oracle import SearchOracle
 
-        return SearchSolver(self, self._regions(), *arguments)
+        return SearchOracle(self, self._regions(), *arguments)
 
     def _graph(self, given: tuple[Any, ...]) -> Graph:
         if len(given) != 1:
@@ -61,15 +61,17 @@ class GraphGame(BoardGame):
         return f"{self.verb} {noun} {'-'.join(map(after.graph.name, after.last))}"
 
     def _after(self, board: Any, named: list[int]) -> Subgraph | None:
-        return next((own for own in self.moves(board) if {*own.last} == {*named}), None)
+        return next((after for after in self.moves(board) if {*after.last} == {*named}), None)
 
     def typed(self, board: Subgraph, text: str) -> Subgraph:
         words = r"(?i)^(take|cut|remove|pick)?\s*(the\s+)?((vertex|node|edge)\s+)?"
         graph, text = board.graph, text.strip()
-        for own in (text, re.sub(words, "", text), re.sub(words, "", text).removesuffix(".")):
-            cuts = re.finditer(r"\s*(-+>?|,|\s(to|and)\s|\s)\s*", own) if self.ends == 2 else ()
-            ways = [(own[: at.start()], own[at.end() :]) for at in cuts]
-            for labels in ways if self.ends == 2 else [(own,)]:
+        for spelling in (text, re.sub(words, "", text), re.sub(words, "", text).removesuffix(".")):
+            cuts = (
+                re.finditer(r"\s*(-+>?|,|\s(to|and)\s|\s)\s*", spelling) if self.ends == 2 else ()
+            )
+            ways = [(spelling[: at.start()], spelling[at.end() :]) for at in cuts]
+            for labels in ways if self.ends == 2 else [(spelling,)]:
                 named = [vertex for x in labels if (vertex := graph.find(x)) is not None]
                 if len(named) == self.ends:
                     if after := self._after(board, named):
@@ -111,9 +113,9 @@ class GreenHackenbush(GraphGame):
         self.regions = None
 
     def _engine(self, *arguments: Any) -> Any:
-        from grundy.engines.boards.hackenbush import BushSolver
+        from grundy.engines.boards.hackenbush import BushOracle
 
-        return BushSolver(*arguments)
+        return BushOracle(*arguments)
 
     def board(self, *given: Any) -> Bush:
         from grundy.engines.boards.hackenbush import standing

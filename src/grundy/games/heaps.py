@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from grundy.drawings import heaps, squares
 from grundy.games._declare import Pair, classic, take_set
 from grundy.model.code import TAKE, Code
-from grundy.model.game import ClosedForm, Game, game
+from grundy.model.decorator import game
+from grundy.model.game import ClosedForm, Game
 from grundy.model.options import Coordinates
 from grundy.words import digits, series
 

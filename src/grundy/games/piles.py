@@ -6,7 +6,8 @@ from itertools import combinations, product
 from grundy.drawings import heaps
 from grundy.engines.box import points
 from grundy.games._declare import Pair, Piles, classic, positive
-from grundy.model.game import ClosedForm, Game, Rules, game
+from grundy.model.decorator import game
+from grundy.model.game import ClosedForm, Game, Rules
 from grundy.nimbers import nim_sum
 from grundy.words import digits, series, show
 

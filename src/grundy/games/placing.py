@@ -50,9 +50,9 @@ class Placement(SquaresGame):
         return Dominoes() if self.shapes == DOMINO else Polyominoes(self.shapes)
 
     def _engine(self, *arguments: Any) -> Any:
-        from grundy.engines.search.solver import SearchSolver
+        from grundy.engines.search.oracle import SearchOracle
 
-        return SearchSolver(self, self._regions(), *arguments)
+        return SearchOracle(self, self._regions(), *arguments)
 
     def rectangle(self, rows: int, columns: int) -> str:
         return "/".join([FREE * columns] * rows)

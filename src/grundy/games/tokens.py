@@ -5,7 +5,8 @@ from itertools import combinations
 
 from grundy.drawings import squares as boards
 from grundy.games._declare import Pair, Piles, classic, positive
-from grundy.model.game import ClosedForm, Game, game
+from grundy.model.decorator import game
+from grundy.model.game import ClosedForm, Game
 from grundy.nimbers import nim_sum
 from grundy.words import digits
 

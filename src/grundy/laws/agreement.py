@@ -4,10 +4,11 @@ import math
 from dataclasses import dataclass
 
 from grundy.expr import Expression
-from grundy.laws.arena import Arena
-from grundy.laws.law import Formula, Periodic
+from grundy.laws.law import Formula, read_law
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.term import Term
-from grundy.model.budget import Budget
+from grundy.periods.cycle import Periodic
+from grundy.runtime.budget import Budget
 
 _SHORT = 2000
 """Up to here, the provers take a period as a formula."""
@@ -50,11 +51,13 @@ def _shape(term: Term) -> _Shape | None:
     return None
 
 
-def heaps_to_match(arena: Arena, law: Periodic, claim: Formula, where: str | None) -> range | None:
+def heaps_to_match(
+    symbolic: SymbolicGame, law: Periodic, claim: Formula, where: str | None
+) -> range | None:
     """The heaps that decide whether they agree. None if this is work for the provers."""
     if len(law.labels) <= _SHORT or (claim.values and not law.values):
         return None
-    readings = [claim.read(arena), *([arena.read(where, True)] if where else [])]
+    readings = [read_law(claim, symbolic), *([symbolic.read(where, True)] if where else [])]
     shapes = [_shape(term) for reading in readings for term in (reading.term, reading.fails)]
     steady = [shape for shape in shapes if shape and not shape.rise]
     if len(steady) < len(shapes):
@@ -65,14 +68,20 @@ def heaps_to_match(arena: Arena, law: Periodic, claim: Formula, where: str | Non
 
 
 def first_difference(
-    arena: Arena, law: Periodic, claim: Formula, where: str | None, heaps: range, budget: Budget
+    symbolic: SymbolicGame,
+    law: Periodic,
+    claim: Formula,
+    where: str | None,
+    heaps: range,
+    budget: Budget,
 ) -> int | None:
     claimed, asked = Expression(claim.text), Expression(where or "True")
     budget.reserve_table(len(heaps), 10)
     for heap, label in zip(heaps, law.first(len(heaps)).tolist(), strict=True):
         if budget.due:
             budget.report("Comparing", heap - heaps.start, len(heaps))
-        names = arena.subject.bind([heap])
+        budget.spend(2)
+        names = symbolic.spec.bind([heap])
         if where is None or asked(names):
             given = claimed(names)
             if given != label if claim.values else bool(given) == bool(label):

@@ -4,47 +4,52 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grundy.laws import conditions, window
-from grundy.laws.arena import Arena
-from grundy.laws.law import Formula, Law, Periodic
+from grundy.laws.law import Formula, Law
 from grundy.laws.proof import Checked, FlawError, Proof, verify
 from grundy.laws.ranking import find_ranking
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import minus, operation, plus
 from grundy.logic.formulas import conjunction, disjunction, eq, lt
 from grundy.logic.prover import Prover, UndecidedError
 from grundy.logic.python import python
 from grundy.logic.term import BeyondError, Term, value
-from grundy.model.budget import Budget
+from grundy.periods.cycle import Periodic
+from grundy.runtime.budget import Budget
 
-_PATIENCE = 6.0
+PATIENCE = 6e6
+"""Steps for a procedure at one formula. Few that take longer end at all."""
 _NEAR_TARGET = 100
 
 
 class Attempts:
     """Raises `FlawError` if the rules are faulty, and `BeyondError` if no law could be proved."""
 
-    def __init__(self, whole: Arena, where: str | None, budget: Budget) -> None:
+    def __init__(self, whole: SymbolicGame, where: str | None, budget: Budget) -> None:
         self._whole, self._where, self._budget = whole, where, budget
-        patience = max(_PATIENCE, budget.seconds_left() / 10)
-        self.prover = Prover(budget, whole.subject.signed, patience)
+        self.prover = Prover(budget, whole.spec.signed, PATIENCE)
         narrower = whole.confined(where)
         self.confined = where is not None and self._hold(narrower)
-        self.arena = narrower if self.confined else whole
-        for condition in conditions.rules_hold(self.arena):
+        self.symbolic = narrower if self.confined else whole
+        for condition in conditions.rules_hold(self.symbolic):
             if (position := self.least(condition.violation)) is not None:
-                model = dict(zip(whole.subject.names, position, strict=True))
+                model = dict(zip(whole.spec.names, position, strict=True))
                 raise FlawError(condition.says, model, condition.violation)
-        if (ranking := find_ranking(self.arena, self.prover)) is None:
+        if (ranking := find_ranking(self.symbolic, self.prover)) is None:
             raise FlawError("play ends", {})
         self._ranking = ranking
-        likely = window.likely_window(self.arena)
-        least = None if likely is None else self.least(self.arena.domain)
-        fits = likely and least and self._hold(self.arena, likely, least[0])
+        likely = window.likely_window(self.symbolic)
+        least = None if likely is None else self.least(self.symbolic.domain)
+        fits = likely and least and self._hold(self.symbolic, likely, least[0])
         self.window = likely if fits else None
         self._verified: dict[Proof, tuple[Checked, ...]] = {}
 
-    def _hold(self, arena: Arena, likely: window.Window | None = None, start: int = 0) -> bool:
+    def _hold(
+        self, symbolic: SymbolicGame, likely: window.Window | None = None, start: int = 0
+    ) -> bool:
         asked = (
-            window.takes_repeat(arena, likely, start) if likely else conditions.rules_hold(arena)
+            window.takes_repeat(symbolic, likely, start)
+            if likely
+            else conditions.rules_hold(symbolic)
         )
         try:
             return all(self.prover.find(condition.violation) is None for condition in asked)
@@ -53,9 +58,11 @@ class Attempts:
 
     def targets(self) -> dict[int, int]:
         """The axes on which play counts up to a far number, and that number."""
-        top = self.arena.largest
+        top = self.symbolic.largest
         rising = (
-            i for i, x in enumerate(self.arena.position) if python(minus(top, x)) in self._ranking
+            i
+            for i, x in enumerate(self.symbolic.position)
+            if python(minus(top, x)) in self._ranking
         )
         return dict.fromkeys(rising, top) if top > _NEAR_TARGET else {}
 
@@ -73,13 +80,13 @@ class Attempts:
 
     def least(self, formula: Term, first: Sequence[Term] = ()) -> tuple[int, ...] | None:
         """The least position that meets a formula, by the sum of sizes and then in order."""
-        position = self.arena.position
-        sizes = [operation("abs", x) for x in position] if self._whole.subject.signed else position
+        position = self.symbolic.position
+        sizes = [operation("abs", x) for x in position] if self._whole.spec.signed else position
         model = self.prover.least(formula, [*first, plus(*sizes), *position])
         return None if model is None else tuple(model[x.name] for x in position)
 
     def _flaws(self, law: Formula) -> Term:
-        return disjunction(*(c.violation for c in conditions.law_holds(self.arena, law)))
+        return disjunction(*(c.violation for c in conditions.law_holds(self.symbolic, law)))
 
     def first_flaw(self, law: Formula) -> tuple[int, ...] | None:
         """The least position where the induction fails."""
@@ -87,24 +94,24 @@ class Attempts:
 
     def judges(self, law: Formula) -> bool:
         """Whether a law that is right at a position's options settles that position."""
-        return law.values or not self.arena.has("split")
+        return law.values or not self.symbolic.has("split")
 
     def lowers_sum(self) -> bool:
-        by_sum = conditions.play_ends(self.arena, [" + ".join(self._whole.subject.names)])
-        return not self._whole.subject.signed and self.prover.find(by_sum.violation) is None
+        by_sum = conditions.play_ends(self.symbolic, [" + ".join(self._whole.spec.names)])
+        return not self._whole.spec.signed and self.prover.find(by_sum.violation) is None
 
     def lowest_flaw(self, law: Formula) -> tuple[int, ...] | None:
         """A position where the induction fails, though it fails at none that play can reach."""
         ranks, flaws = (
-            [self.arena.read(text, False).term for text in self._ranking],
+            [self.symbolic.read(text, False).term for text in self._ranking],
             self._flaws(law),
         )
         if (position := self.least(flaws, [operation("max", rank, 0) for rank in ranks])) is None:
             return None
-        model = dict(zip(self._whole.subject.names, position, strict=True))
+        model = dict(zip(self._whole.spec.names, position, strict=True))
         lower = disjunction()
         for rank in reversed(ranks):
             lower = disjunction(
-                lt(rank, own := value(rank, model)), conjunction(eq(rank, own), lower)
+                lt(rank, here := value(rank, model)), conjunction(eq(rank, here), lower)
             )
         return position if self.prover.find(conjunction(flaws, lower)) is None else None

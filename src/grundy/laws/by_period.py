@@ -7,18 +7,18 @@ from dataclasses import replace
 import numpy as np
 
 from grundy.laws import agreement, conditions
-from grundy.laws.arena import Arena
 from grundy.laws.guess.periodic import spelt_out
 from grundy.laws.guesses import formula_of
-from grundy.laws.law import Formula, Periodic
+from grundy.laws.law import Formula
 from grundy.laws.proof import Checked, FlawError, check
-from grundy.laws.subject import subject_of
+from grundy.laws.spec import spec_of
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.prover import Prover, UndecidedError
 from grundy.logic.term import BeyondError
-from grundy.model.budget import Budget
-from grundy.model.game import game
-from grundy.periods.cycle import Cycle, Repeating, find_cycle
-from grundy.periods.theorems import Theorem
+from grundy.model.decorator import game
+from grundy.periods.cycle import Cycle, Periodic, find_cycle
+from grundy.periods.theorems import Criterion
+from grundy.runtime.budget import Budget
 from grundy.words import figure
 
 _LONGEST_LAW = 2_000_000
@@ -29,15 +29,15 @@ def _heap(n: int) -> Iterator[int]:
     yield n - 1
 
 
-def bare_arena(misere: bool, least: int) -> Arena:
+def bare_heap(misere: bool, least: int) -> SymbolicGame:
     """In which to read claims about a game that declares its code. Its moves play no part."""
-    return Arena(replace(subject_of(_heap, 1, 1, misere), where=f"n >= {least}"))
+    return SymbolicGame(replace(spec_of(_heap, 1, 1, misere), where=f"n >= {least}"))
 
 
-def steps_of(cycle: Cycle, theorem: Theorem) -> tuple[Checked, ...]:
+def steps_of(cycle: Cycle, criterion: Criterion) -> tuple[Checked, ...]:
     return (
-        Checked(f"{cycle} fits the heaps up to {figure(theorem.heaps - 1)}", "the table"),
-        Checked("it goes on for ever", theorem.name),
+        Checked(f"{cycle} fits the heaps up to {figure(criterion.heaps - 1)}", "the table"),
+        Checked("it goes on for ever", criterion.name),
     )
 
 
@@ -45,10 +45,10 @@ class Consequences:
     """What a period says about the heaps from `least` on."""
 
     def __init__(
-        self, law: Repeating, least: int, arena: Arena, prover: Prover, budget: Budget
+        self, law: Periodic, least: int, symbolic: SymbolicGame, prover: Prover, budget: Budget
     ) -> None:
-        self._law, self._least, self._arena = law, least, arena
-        self._prover, self._budget, self._name = prover, budget, arena.subject.names[0]
+        self._law, self._least, self._symbolic = law, least, symbolic
+        self._prover, self._budget, self._name = prover, budget, symbolic.spec.names[0]
         self._start = max(law.cycle.preperiod, least)
 
     def _outcomes(self) -> Periodic | None:
@@ -58,12 +58,14 @@ class Consequences:
         if cycle.saltus or not len(lost) or lost[-1] + least < self._start:
             labels = np.ones(int(lost.max(initial=-1)) + 2, np.uint8)
             labels[lost] = 0
-            return Periodic(least, labels, 1, False) if len(labels) < _LONGEST_LAW else None
+            return Periodic.ending(least, labels, 1, False) if len(labels) < _LONGEST_LAW else None
         labels = (self._law.window(least, stop + cycle.period) != 0).view(np.uint8)
-        own = find_cycle(labels, cycle.period, False, self._budget.check)
-        if own is None or own.preperiod + own.period > _LONGEST_LAW:
+        shorter = find_cycle(labels, cycle.period, False, self._budget.check)
+        if shorter is None or shorter.preperiod + shorter.period > _LONGEST_LAW:
             return None
-        return Periodic(least, labels[: own.preperiod + own.period], own.period, False)
+        return Periodic.ending(
+            least, labels[: shorter.preperiod + shorter.period], shorter.period, False
+        )
 
     def _periodic(self, values: bool) -> tuple[str, Periodic] | None:
         """A term that climbs, if any, and what is left to repeat."""
@@ -80,7 +82,7 @@ class Consequences:
             rounds = f"{self._name} // {period}"
             climb = "" if not saltus else rounds if saltus == 1 else f"{saltus} * ({rounds})"
             labels = labels - saltus * (heaps // period)
-        return climb, Periodic(self._least, labels, period, True)
+        return climb, Periodic.ending(self._least, labels, period, True)
 
     def text(self, values: bool) -> str | None:
         """The law as Python, unless it is far too long."""
@@ -103,16 +105,16 @@ class Consequences:
         return self._match(law, claim, where)
 
     def _match(self, law: Formula | Periodic, claim: Formula, where: str | None) -> Checked:
-        arena, (heap,) = self._arena, self._arena.position
+        symbolic, (heap,) = self._symbolic, self._symbolic.position
         if isinstance(law, Periodic) and (
-            heaps := agreement.heaps_to_match(arena, law, claim, where)
+            heaps := agreement.heaps_to_match(symbolic, law, claim, where)
         ):
             says = f"the formula agrees up to {figure(heaps[-1])}, after which both repeat"
-            wrong = agreement.first_difference(arena, law, claim, where, heaps, self._budget)
+            wrong = agreement.first_difference(symbolic, law, claim, where, heaps, self._budget)
             if wrong is not None:
                 raise FlawError(says, {heap.name: wrong})
             return Checked(says, "a repeating window")
-        condition = conditions.follows(arena, law, claim, where)
+        condition = conditions.follows(symbolic, law, claim, where)
         try:
             return check(condition, self._prover)
         except FlawError as flaw:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from grundy.laws.arena import Arena
-from grundy.laws.effects import Clause, Target
-from grundy.laws.law import Formula, Law
+from grundy.laws.effects import Clause, SymbolicTarget
+from grundy.laws.law import Formula, Law, read_law
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import number, operation, plus, remainder
 from grundy.logic.formulas import (
     FALSE,
@@ -34,52 +34,52 @@ class Condition:
     violation: Term
 
 
-def _at(arena: Arena, term: Term, target: Target) -> Term:
-    return substitute(term, dict(zip(arena.position, target.coordinates, strict=True)))
+def _at(symbolic: SymbolicGame, term: Term, target: SymbolicTarget) -> Term:
+    return substitute(term, dict(zip(symbolic.position, target.coordinates, strict=True)))
 
 
-def rules_hold(arena: Arena) -> Iterator[Condition]:
+def rules_hold(symbolic: SymbolicGame) -> Iterator[Condition]:
     """The other conditions rely on these."""
-    if arena.failures:
-        failing = (conjunction(arena.domain, clause.guard) for clause in arena.failures)
+    if symbolic.failures:
+        failing = (conjunction(symbolic.domain, clause.guard) for clause in symbolic.failures)
         yield Condition("the rules finish, with no error, at every position", disjunction(*failing))
     leaving = (
-        conjunction(step, negation(arena.is_position(*target.coordinates)))
-        for step, target in arena.steps()
+        conjunction(step, negation(symbolic.is_position(*target.coordinates)))
+        for step, target in symbolic.steps()
     )
-    region = f" where {arena.region}" if arena.region else ""
+    region = f" where {symbolic.region}" if symbolic.region else ""
     yield Condition(f"every move leads to a position{region}", disjunction(*leaving))
 
 
-def falls(arena: Arena, ranks: Sequence[Term], target: Target) -> Term:
+def falls(symbolic: SymbolicGame, ranks: Sequence[Term], target: SymbolicTarget) -> Term:
     """Some rank goes down from 0 or more, and none before it goes up."""
     result = FALSE
     for rank in reversed(ranks):
-        after = _at(arena, rank, target)
+        after = _at(symbolic, rank, target)
         down = conjunction(lt(after, rank), le(0, rank))
         result = disjunction(down, conjunction(le(after, rank), result))
     return result
 
 
-def play_ends(arena: Arena, ranking: Sequence[str]) -> Condition:
+def play_ends(symbolic: SymbolicGame, ranking: Sequence[str]) -> Condition:
     """With splits too, since a sum's parts then fall in the order of multisets."""
-    readings = [arena.read(text, False) for text in ranking]
+    readings = [symbolic.read(text, False) for text in ranking]
     ranks = [reading.term for reading in readings]
-    ways = [conjunction(step, negation(falls(arena, ranks, t))) for step, t in arena.steps()]
-    ways += [conjunction(arena.domain, reading.fails) for reading in readings]
+    ways = [conjunction(step, negation(falls(symbolic, ranks, t))) for step, t in symbolic.steps()]
+    ways += [conjunction(symbolic.domain, reading.fails) for reading in readings]
     shown = f"({', '.join(ranking)}) in lexicographic order" if len(ranking) > 1 else ranking[0]
     return Condition(f"play ends, since each move lowers {shown}", disjunction(*ways))
 
 
-def _odd(target: Target) -> Term:
+def _odd(target: SymbolicTarget) -> Term:
     return conjunction(le(1, target.copies), eq(remainder(target.copies, 2), 1))
 
 
 class Outcomes:
     """Judges options by a law for single positions."""
 
-    def __init__(self, arena: Arena, losing: Callable[..., Term]) -> None:
-        self._arena, self._losing = arena, losing
+    def __init__(self, symbolic: SymbolicGame, losing: Callable[..., Term]) -> None:
+        self._symbolic, self._losing = symbolic, losing
 
     def of(self, clause: Clause) -> tuple[Term, Term]:
         """When the option is surely P, and when it is surely N. A split may be neither."""
@@ -90,18 +90,18 @@ class Outcomes:
         none = negation(disjunction(*winning))
         if clause.kind != "split":
             return none, negation(none)
-        if self._arena.subject.misere:
+        if self._symbolic.spec.misere:
             parts = plus(*(operation("max", t.copies, 0) for t in targets))
             alone = eq(parts, 1)
             return conjunction(alone, none), disjunction(
                 eq(parts, 0), conjunction(alone, negation(none))
             )
-        if self._arena.has("offer"):  # Copying the opponent fails where they get to choose.
+        if self._symbolic.has("offer"):  # Copying the opponent fails where they get to choose.
             return none, eq(
                 plus(*(choice(w, t.copies, 0) for w, t in zip(winning, targets, strict=True))), 1
             )
 
-        def same(a: Target, b: Target) -> Term:
+        def same(a: SymbolicTarget, b: SymbolicTarget) -> Term:
             return conjunction(*map(eq, a.coordinates, b.coordinates))
 
         # P-parts drop out, and equal parts cancel.
@@ -118,51 +118,59 @@ class Outcomes:
         )
 
 
-def option_value(arena: Arena, value: Term, clause: Clause) -> Term:
-    parts = (choice(_odd(t), _at(arena, value, t), 0) for t in clause.targets)
+def option_value(symbolic: SymbolicGame, value: Term, clause: Clause) -> Term:
+    parts = (choice(_odd(t), _at(symbolic, value, t), 0) for t in clause.targets)
     return reduce(lambda a, b: operation("^", a, b), parts, number(0))
 
 
-def some_move(arena: Arena, meets: Callable[[Clause], Term] = lambda _: TRUE) -> Term:
-    return disjunction(*(exists(c.variables, conjunction(c.guard, meets(c))) for c in arena.moves))
+def some_move(symbolic: SymbolicGame, meets: Callable[[Clause], Term] = lambda _: TRUE) -> Term:
+    return disjunction(
+        *(exists(c.variables, conjunction(c.guard, meets(c))) for c in symbolic.moves)
+    )
 
 
-def _any_move(arena: Arena, start: Term, meets: Callable[[Clause], Term]) -> Term:
+def _any_move(symbolic: SymbolicGame, start: Term, meets: Callable[[Clause], Term]) -> Term:
     """As `some_move` from a start, with the variables left free, which the procedures prefer."""
-    return disjunction(*(conjunction(arena.domain, start, c.guard, meets(c)) for c in arena.moves))
+    return disjunction(
+        *(conjunction(symbolic.domain, start, c.guard, meets(c)) for c in symbolic.moves)
+    )
 
 
-def law_holds(arena: Arena, law: Law) -> Iterator[Condition]:
-    reading = law.read(arena)
+def law_holds(symbolic: SymbolicGame, law: Law) -> Iterator[Condition]:
+    reading = read_law(law, symbolic)
     if reading.fails is not FALSE:
         yield Condition(
-            "the law has a value at every position", conjunction(arena.domain, reading.fails)
+            "the law has a value at every position", conjunction(symbolic.domain, reading.fails)
         )
-    yield from (_mex if law.values else _kernel)(arena, reading.term)
+    yield from (_mex if law.values else _kernel)(symbolic, reading.term)
 
 
-def _kernel(arena: Arena, law: Term) -> Iterator[Condition]:
-    losing = Predicate("losing", arena.position, law)
-    outcomes, here = Outcomes(arena, losing), losing(*arena.position)
+def _kernel(symbolic: SymbolicGame, law: Term) -> Iterator[Condition]:
+    losing = Predicate("losing", symbolic.position, law)
+    outcomes, here = Outcomes(symbolic, losing), losing(*symbolic.position)
     says = ["no move joins two P-positions", "every other position has a move to a P-position"]
-    if arena.has("offer"):
+    if symbolic.has("offer"):
         says = [
             "each move from a P-position lets the opponent keep an N-position",
             "every other position has a move that leaves only P-positions to choose from",
         ]
-    elif arena.has("split"):
+    elif symbolic.has("split"):
         says = [
             "each move from a P-position leaves an N-position",
             "every other position has a move that leaves a P-position",
         ]
-        if not arena.subject.misere:
+        if not symbolic.spec.misere:
             says[1] += ", where equal parts cancel and P-parts drop out"
-    yield Condition(says[0], _any_move(arena, here, lambda c: negation(outcomes.of(c)[1])))
-    stuck = [arena.domain, negation(here), negation(some_move(arena, lambda c: outcomes.of(c)[0]))]
-    if arena.subject.misere:
-        can_move = some_move(arena)
+    yield Condition(says[0], _any_move(symbolic, here, lambda c: negation(outcomes.of(c)[1])))
+    stuck = [
+        symbolic.domain,
+        negation(here),
+        negation(some_move(symbolic, lambda c: outcomes.of(c)[0])),
+    ]
+    if symbolic.spec.misere:
+        can_move = some_move(symbolic)
         yield Condition(
-            "every P-position has a move", conjunction(arena.domain, here, negation(can_move))
+            "every P-position has a move", conjunction(symbolic.domain, here, negation(can_move))
         )
         yield Condition(f"{says[1]}, or no move at all", conjunction(*stuck, can_move))
     else:
@@ -177,29 +185,31 @@ def _length_base(value: Term) -> int | None:
     return next(filter(None, map(_length_base, arms)), None)
 
 
-def _mex(arena: Arena, value: Term) -> Iterator[Condition]:
-    if arena.subject.misere or arena.has("offer"):
+def _mex(symbolic: SymbolicGame, value: Term) -> Iterator[Condition]:
+    if symbolic.spec.misere or symbolic.has("offer"):
         raise BeyondError("nim-values under misère play or with offers")
-    same = _any_move(arena, TRUE, lambda clause: eq(option_value(arena, value, clause), value))
+    same = _any_move(
+        symbolic, TRUE, lambda clause: eq(option_value(symbolic, value, clause), value)
+    )
     yield Condition("no move keeps the value", same)
     # A length compares only with another. Every number is the length of some other.
     base = _length_base(value)
     lower = operation("digits", fresh("lower"), data=base) if base else fresh("lower")
-    reached = some_move(arena, lambda clause: eq(option_value(arena, value, clause), lower))
-    missed = conjunction(arena.domain, le(0, lower), lt(lower, value), negation(reached))
-    negative = conjunction(arena.domain, lt(value, 0))
+    reached = some_move(symbolic, lambda clause: eq(option_value(symbolic, value, clause), lower))
+    missed = conjunction(symbolic.domain, le(0, lower), lt(lower, value), negation(reached))
+    negative = conjunction(symbolic.domain, lt(value, 0))
     yield Condition("every lower value, down to 0, is one move away", disjunction(negative, missed))
 
 
-def follows(arena: Arena, law: Law, claim: Formula, where: str | None) -> Condition:
+def follows(symbolic: SymbolicGame, law: Law, claim: Formula, where: str | None) -> Condition:
     """A claim about the positions that meet `where` agrees with a law."""
-    known, claimed = law.read(arena).term, claim.read(arena)
+    known, claimed = read_law(law, symbolic).term, read_law(claim, symbolic)
     if claim.values and not law.values:
         raise BeyondError("nim-values from a law for outcomes")
     if claim.values:
         wrong = negation(eq(known, claimed.term))
     else:
         wrong = differ(eq(known, 0) if law.values else known, claimed.term)
-    asked = arena.confined(where).domain
+    asked = symbolic.confined(where).domain
     says = f"the formula follows{f' where {where}' if where else ''}"
     return Condition(says, conjunction(asked, disjunction(claimed.fails, wrong)))

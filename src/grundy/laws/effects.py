@@ -13,7 +13,7 @@ Values = Mapping[Var, Term]
 
 
 @dataclass(frozen=True)
-class Target:
+class SymbolicTarget:
     coordinates: tuple[Term, ...]
     copies: Term
 
@@ -26,7 +26,7 @@ class Clause:
     guard: Term
     kind: str
     """"move", "split" or "offer"; or "failure", where the rules raise or never finish."""
-    targets: tuple[Target, ...] = ()
+    targets: tuple[SymbolicTarget, ...] = ()
 
     def terms(self) -> list[Term]:
         return [self.guard, *(x for t in self.targets for x in (*t.coordinates, t.copies))]
@@ -35,7 +35,9 @@ class Clause:
         def new(term: Term) -> Term:
             return substitute(term, replacements)
 
-        targets = tuple(Target(tuple(map(new, t.coordinates)), new(t.copies)) for t in self.targets)
+        targets = tuple(
+            SymbolicTarget(tuple(map(new, t.coordinates)), new(t.copies)) for t in self.targets
+        )
         variables = tuple(v for v in self.variables if v not in replacements)
         return Clause(variables, new(self.guard), self.kind, targets)
 

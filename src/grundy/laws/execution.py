@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from grundy.laws import recurrences
-from grundy.laws.effects import Clause, Effect, Path, Target, Values
+from grundy.laws.effects import Clause, Effect, Path, SymbolicTarget, Values
 from grundy.logic import formulas
 from grundy.logic.arithmetic import linear, minus, number, operation, plus, raised, times
 from grundy.logic.formulas import FALSE, TRUE, conjunction, disjunction, exists, lt, negation
@@ -138,7 +138,9 @@ class _Executor:
                 return Effect(ends={label: Path(values)})
             case form.Yield(kind, targets):
                 named = tuple(
-                    Target(tuple(_term(c, values) for c in t.coordinates), _term(t.copies, values))
+                    SymbolicTarget(
+                        tuple(_term(c, values) for c in t.coordinates), _term(t.copies, values)
+                    )
                     for t in targets
                 )
                 return Effect([Clause((), TRUE, kind, named)], {None: Path(values)})
@@ -195,8 +197,10 @@ class _Executor:
         """All passes at once, with a variable that says which."""
 
         def one_pass(before: Values, passes: Term) -> Effect:
-            own = {loop.var: counter(passes)[0]} if counter and isinstance(loop, form.For) else {}
-            return self.run(loop.body, {**before, **own})
+            counted = (
+                {loop.var: counter(passes)[0]} if counter and isinstance(loop, form.For) else {}
+            )
+            return self.run(loop.body, {**before, **counted})
 
         if (clock := recurrences.clock_of(loop, values, one_pass)) is None:
             return self.run((*loop.body, loop), values)
@@ -222,13 +226,15 @@ class _Executor:
             live = {
                 v: t for v, t in path.values.items() if v in changed and self._reads[v] > inside[v]
             }
-            own = (now, *path.variables)
-            if any(v.name in term.free for v in own for term in live.values()):
-                effect.end(label, Path(kept | live, conjunction(reached, path.condition), own))
+            variables = (now, *path.variables)
+            if any(v.name in term.free for v in variables for term in live.values()):
+                effect.end(
+                    label, Path(kept | live, conjunction(reached, path.condition), variables)
+                )
             elif len(exits) > 1 or len(live) > 0 or counter:
                 first = reached if len(exits) > 1 else within
                 effect.end(
-                    label, Path(kept | live, exists(own, conjunction(first, path.condition)))
+                    label, Path(kept | live, exists(variables, conjunction(first, path.condition)))
                 )
             else:
                 effect.end(label, replace(path, values=kept, condition=TRUE, variables=()))

@@ -1,6 +1,6 @@
 """The laws worth trying on the evidence of a table, the best first."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,21 +8,25 @@ import numpy as np
 from grundy.engines.box import FIRST
 from grundy.expr.syntax import MAX_LENGTH
 from grundy.laws.guess import periodic
-from grundy.laws.guess.columns import Column
+from grundy.laws.guess.columns import Candidate
 from grundy.laws.guess.learning import learn
 from grundy.laws.guess.outcomes import Guesser, mismatches
 from grundy.laws.guess.values import guess_values
-from grundy.laws.law import Formula, Learnt, Periodic
+from grundy.laws.law import Formula, Learnt
 from grundy.laws.sample import Sample
 from grundy.logic.automata.numeration import BINARY, ZECKENDORF, Numeration
+from grundy.periods.cycle import Periodic
+from grundy.runtime.budget import Spend
 
 _LARGEST_BASE = 10
 _PLAIN_COST = 25
+_STEPS_A_GUESS, _LABELS_A_STEP = 2e4, 4
+"""Measured, beside the search for a cover: for each coordinate, and for passes over a table."""
 
 
 @dataclass(frozen=True)
 class Guess:
-    column: Column
+    column: Candidate
     values: bool
 
     @property
@@ -41,12 +45,13 @@ class Guess:
 
 
 class Guesses:
-    def __init__(self, hints: Sequence[int], pause: Callable[[], None]) -> None:
-        self._hints, self._pause = hints, pause
-        self._guesser = Guesser(hints, pause)
+    def __init__(self, hints: Sequence[int], spend: Spend) -> None:
+        self._hints, self._spend = hints, spend
+        self._guesser = Guesser(hints, spend)
 
     def formula(self, sample: Sample, values: bool, has_values: bool) -> Guess | None:
         sample = sample.near
+        self._spend(_STEPS_A_GUESS * len(sample.names) + len(sample.labels) / _LABELS_A_STEP)
         if values:
             found = guess_values(self._guesser, sample)
         else:
@@ -71,12 +76,12 @@ class Guesses:
             return iter(())
         bases = [3, *(n for n in self._hints if 3 < n <= _LARGEST_BASE and n not in (4, 8, 9))]
         numerations = [needed] if needed else [BINARY, ZECKENDORF, *map(Numeration, bases)]
-        found = filter(None, (learn(sample, numeration, self._pause) for numeration in numerations))
+        found = filter(None, (learn(sample, numeration, self._spend) for numeration in numerations))
         return map(Learnt, sorted(found, key=lambda automaton: automaton.size)[:2])
 
 
 def formula_of(name: str, law: Periodic) -> Formula | None:
     """A periodic law as a formula, if it has one of a length that can be read."""
     write = periodic.value_formula if law.values else periodic.outcome_formula
-    found = write(Column(name), law)
+    found = write(Candidate(name), law)
     return Formula(found.text, law.values) if found and len(found.text) <= MAX_LENGTH else None

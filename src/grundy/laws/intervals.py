@@ -3,8 +3,8 @@
 from functools import partial, reduce
 from typing import NamedTuple
 
-from grundy.laws.arena import Arena
 from grundy.laws.effects import Clause
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import from_linear, linear, minus, number, operation, plus, quotient
 from grundy.logic.arrays import computable
 from grundy.logic.formulas import conjunction
@@ -54,22 +54,22 @@ def _interval(clause: Clause, axis: int) -> Interval | None:
     return Interval(conjunction(*guards), *ends)
 
 
-def intervals(arena: Arena) -> tuple[int, list[Interval]] | None:
+def intervals(symbolic: SymbolicGame) -> tuple[int, list[Interval]] | None:
     """The one axis that moves change, and their intervals."""
-    if any(clause.kind != "move" for clause in arena.moves) or arena.subject.signed:
+    if any(clause.kind != "move" for clause in symbolic.moves) or symbolic.spec.signed:
         return None
     axes = {
         axis
-        for clause in arena.moves
+        for clause in symbolic.moves
         for axis, x in enumerate(clause.targets[0].coordinates)
-        if x is not arena.position[axis]
+        if x is not symbolic.position[axis]
     }
     if len(axes) != 1:
         return None
     axis, found = axes.pop(), []
-    for clause in arena.moves:
-        if (own := _interval(clause, axis)) is None or not all(map(computable, own)):
+    for clause in symbolic.moves:
+        if (interval := _interval(clause, axis)) is None or not all(map(computable, interval)):
             return None
-        found.append(own)
-    plain = all(computable(c.guard) and not c.variables for c in arena.failures)
-    return (axis, found) if plain and computable(arena.domain) else None
+        found.append(interval)
+    plain = all(computable(c.guard) and not c.variables for c in symbolic.failures)
+    return (axis, found) if plain and computable(symbolic.domain) else None

@@ -5,10 +5,10 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 
 from grundy.errors import MemoryLimitError
-from grundy.laws.arena import Arena
 from grundy.laws.conditions import Outcomes, option_value
 from grundy.laws.effects import Clause
-from grundy.laws.law import Law, Periodic
+from grundy.laws.law import Law, read_law
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import number, operation, plus
 from grundy.logic.formulas import choice, conjunction, disjunction, eq, exists, le, lt, substitute
 from grundy.logic.nonlinear import witnesses
@@ -16,34 +16,37 @@ from grundy.logic.prover import Prover
 from grundy.logic.term import BeyondError, Predicate, Term, fresh, value
 from grundy.model.options import Offer, Option, Split, targets
 from grundy.nimbers import nim_sum
+from grundy.periods.cycle import Periodic
 from grundy.words import roughly
 
 _MOST_COPIES, _MOST_COUNTED = 10**6, 5
 
 
-def label_by(arena: Arena, law: Law, position: Sequence[int], prover: Prover | None = None) -> int:
+def label_by(
+    symbolic: SymbolicGame, law: Law, position: Sequence[int], prover: Prover | None = None
+) -> int:
     if isinstance(law, Periodic):
         return law.label(position[0])
-    term = law.read(arena).term
+    term = read_law(law, symbolic).term
     try:
-        found = value(term, dict(zip(arena.subject.names, position, strict=True)))
+        found = value(term, dict(zip(symbolic.spec.names, position, strict=True)))
     except BeyondError:  # A loop in a claim.
         if prover is None:
             raise
-        here = substitute(term, dict(zip(arena.position, map(number, position), strict=True)))
+        here = substitute(term, dict(zip(symbolic.position, map(number, position), strict=True)))
         found = prover.find(here) is not None
     return int(found) if law.values else int(not found)
 
 
 def options_meeting(
-    arena: Arena,
+    symbolic: SymbolicGame,
     prover: Prover,
     position: Sequence[int],
     meets: Callable[[Clause], Term],
     given: dict[str, int],
 ) -> Iterator[Option]:
-    fixed = dict(zip(arena.subject.names, position, strict=True)) | given
-    for clause in arena.moves:
+    fixed = dict(zip(symbolic.spec.names, position, strict=True)) | given
+    for clause in symbolic.moves:
         terms = [
             term
             for t in clause.targets
@@ -53,7 +56,7 @@ def options_meeting(
             )
         ]
         for found in prover.values(
-            conjunction(arena.domain, clause.guard, meets(clause)), terms, fixed
+            conjunction(symbolic.domain, clause.guard, meets(clause)), terms, fixed
         ):
             named: list[tuple[int, ...]] = []
             for start in range(0, len(found), step := len(position) + 1):
@@ -71,33 +74,33 @@ def options_meeting(
 
 
 def options_labelled(
-    arena: Arena, prover: Prover, law: Law, position: Sequence[int], label: int
+    symbolic: SymbolicGame, prover: Prover, law: Law, position: Sequence[int], label: int
 ) -> Iterator[Option]:
     """The options with a nim-value; by a law for outcomes, those that are surely P."""
     if isinstance(law, Periodic):
-        every = options_meeting(arena, prover, position, lambda _: conjunction(), {})
-        return (option for option in every if _periodic_label(arena, law, option) == label)
+        every = options_meeting(symbolic, prover, position, lambda _: conjunction(), {})
+        return (option for option in every if _periodic_label(symbolic, law, option) == label)
     wanted = fresh("wanted")
     given = {wanted.name: label} if law.values else {}
-    return options_meeting(arena, prover, position, _labelled(arena, law, wanted), given)
+    return options_meeting(symbolic, prover, position, _labelled(symbolic, law, wanted), given)
 
 
-def _periodic_label(arena: Arena, law: Periodic, option: Option) -> int:
+def _periodic_label(symbolic: SymbolicGame, law: Periodic, option: Option) -> int:
     """A move leaves several heaps only where the law is one of nim-values."""
     labels = [law.label(heap) for (heap,) in targets(option)]
-    return nim_sum(labels) if labels else int(arena.subject.misere)
+    return nim_sum(labels) if labels else int(symbolic.spec.misere)
 
 
-def _labelled(arena: Arena, law: Law, label: Term) -> Callable[[Clause], Term]:
-    term = law.read(arena).term
+def _labelled(symbolic: SymbolicGame, law: Law, label: Term) -> Callable[[Clause], Term]:
+    term = read_law(law, symbolic).term
     if law.values:
-        return lambda clause: eq(option_value(arena, term, clause), label)
-    outcomes = Outcomes(arena, Predicate("losing", arena.position, term))
+        return lambda clause: eq(option_value(symbolic, term, clause), label)
+    outcomes = Outcomes(symbolic, Predicate("losing", symbolic.position, term))
     return lambda clause: outcomes.of(clause)[0]
 
 
 def options_like(
-    arena: Arena, prover: Prover, position: Sequence[int], wanted: Option | None
+    symbolic: SymbolicGame, prover: Prover, position: Sequence[int], wanted: Option | None
 ) -> Iterator[Option]:
     """The options that name the same positions as this one, or with None all of them."""
 
@@ -116,14 +119,14 @@ def options_like(
         total = plus(*(operation("max", t.copies, 0) for t in clause.targets))
         return conjunction(eq(total, len(named)), *(eq(copies(t), named.count(t)) for t in named))
 
-    return options_meeting(arena, prover, position, meets, {})
+    return options_meeting(symbolic, prover, position, meets, {})
 
 
-def sampled_options(arena: Arena, position: Sequence[int]) -> Iterator[Option]:
+def sampled_options(symbolic: SymbolicGame, position: Sequence[int]) -> Iterator[Option]:
     """Where the provers cannot search the moves: a loop's first, last and 2**k-th passes."""
-    fixed = dict(zip(arena.subject.names, position, strict=True))
+    fixed = dict(zip(symbolic.spec.names, position, strict=True))
     powers = [(1 << k) - 1 for k in range(max(map(abs, position)).bit_length() + 1)]
-    for clause in (c for c in arena.moves if c.kind == "move" and len(c.variables) == 1):
+    for clause in (c for c in symbolic.moves if c.kind == "move" and len(c.variables) == 1):
         (counter,), (target,) = clause.variables, clause.targets
         with contextlib.suppress(BeyondError):
             ends = [value(end, fixed) for end in witnesses(counter, clause.guard)]
@@ -146,15 +149,15 @@ def _ascending(rows: Sequence[Sequence[Term]]) -> Term:
 
 
 def option_formulas(
-    arena: Arena, law: Law, label: Term, symmetric: bool
+    symbolic: SymbolicGame, law: Law, label: Term, symmetric: bool
 ) -> Iterator[tuple[list[Term], Term]]:
     """As `options_labelled`: variables for what a move leaves, sorted, and when there is one."""
     kinds: dict[tuple[bool, int], list[Clause]] = {}
-    for clause in arena.moves:
+    for clause in symbolic.moves:
         if any(target.copies.constant != 1 for target in clause.targets):
             raise BeyondError("a count of splits into any number of parts")
         kinds.setdefault((clause.kind == "offer", len(clause.targets)), []).append(clause)
-    meets, width = _labelled(arena, law, label), len(arena.position)
+    meets, width = _labelled(symbolic, law, label), len(symbolic.position)
     for (_, count), clauses in kinds.items():
         if count * width > _MOST_COUNTED:
             raise BeyondError("a count of moves with so many coordinates")
@@ -166,12 +169,12 @@ def option_formulas(
                 conjunction(
                     *(
                         eq(x, y)
-                        for t, row in zip(order, own, strict=True)
+                        for t, row in zip(order, spelt, strict=True)
                         for x, y in zip(t.coordinates, row, strict=True)
                     )
                 )
                 for order in itertools.permutations(clause.targets)
-                for own in itertools.product(*spellings)
+                for spelt in itertools.product(*spellings)
             )
             made = conjunction(clause.guard, meets(clause), disjunction(*same))
             ways.append(exists(clause.variables, made))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grundy.laws.arena import Arena
 from grundy.laws.guess.outcomes import Guesser
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.formulas import FALSE, TRUE, conjunction, differ, disjunction, negation
 from grundy.logic.prover import Prover
 from grundy.logic.python import python
@@ -16,21 +16,23 @@ _MOST_GUESSES = 5
 _FARTHEST = 2**40
 
 
-def phrase(arena: Arena, test: Term, context: Term, points: Sequence[Model], prover: Prover) -> str:
+def phrase(
+    symbolic: SymbolicGame, test: Term, context: Term, points: Sequence[Model], prover: Prover
+) -> str:
     """Python that is proved to agree with a test wherever the context holds."""
-    plain, names = python(_in_context(test, context, prover)), arena.subject.names
+    plain, names = python(_in_context(test, context, prover)), symbolic.spec.names
     divisors = {t.args[1].constant or 2 for t in subterms(test) if t.op in ("%", "//")}
     moduli = sorted(m for m in {2, *divisors} if m <= 64)
     rows = [[point[name] for name in names] for point in points]
     wanted = [bool(value(test, point)) for point in points]
     for _ in range(_MOST_GUESSES if len(plain) > _BRIEF and rows else 0):
-        guesser = Guesser([], prover.pause)
+        guesser = Guesser([], prover.budget.spend)
         guess = guesser.separate(
             names, moduli, np.array(rows).T, np.array(wanted), len(plain) / 3, True
         )
         if guess is None or len(guess.text) >= len(plain):
             break
-        miss = prover.find(conjunction(context, differ(test, arena.read(guess.text, True).term)))
+        miss = prover.find(conjunction(context, differ(test, symbolic.read(guess.text, True).term)))
         if miss is None:
             return guess.text
         rows.append([miss.get(name, 0) for name in names])

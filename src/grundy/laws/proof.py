@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grundy.laws import agreement, conditions, window
-from grundy.laws.arena import Arena
 from grundy.laws.conditions import Condition
-from grundy.laws.law import Formula, Law, Periodic
+from grundy.laws.law import Formula, Law
+from grundy.laws.symbolic import SymbolicGame
 from grundy.laws.window import Window
 from grundy.logic.formulas import eq
 from grundy.logic.prover import Prover
 from grundy.logic.term import Model, Term
-from grundy.model.budget import Budget
+from grundy.periods.cycle import Periodic
+from grundy.runtime.budget import Budget
 from grundy.words import figure, show
 
 _WINDOW = "a repeating window"
@@ -30,9 +31,9 @@ class Proof:
     confined: bool = False
     """Whether moves keep `where` true, so that the induction is on those positions alone."""
 
-    def scope(self, arena: Arena) -> Arena:
+    def scope(self, symbolic: SymbolicGame) -> SymbolicGame:
         """The positions that the induction is on."""
-        return arena.confined(self.where) if self.confined else arena
+        return symbolic.confined(self.where) if self.confined else symbolic
 
 
 @dataclass(frozen=True)
@@ -53,27 +54,27 @@ class FlawError(Exception):
         return ", ".join(f"{n} = {show(self.model[n])}" for n in names if n in self.model)
 
 
-def _heaps_to_match(arena: Arena, proof: Proof) -> range | None:
+def _heaps_to_match(symbolic: SymbolicGame, proof: Proof) -> range | None:
     if proof.window and proof.claim and isinstance(proof.law, Periodic):
-        return agreement.heaps_to_match(arena, proof.law, proof.claim, proof.where)
+        return agreement.heaps_to_match(symbolic, proof.law, proof.claim, proof.where)
     return None
 
 
-def conditions_of(arena: Arena, proof: Proof) -> list[Condition]:
+def conditions_of(symbolic: SymbolicGame, proof: Proof) -> list[Condition]:
     """All that the decision procedures must show."""
-    arena = proof.scope(arena)
-    found = list(conditions.rules_hold(arena))
+    symbolic = proof.scope(symbolic)
+    found = list(conditions.rules_hold(symbolic))
     if proof.window and isinstance(proof.law, Periodic):
-        if not window.one_heap(arena) or (
-            arena.subject.misere if proof.law.values else window.splits(arena)
+        if not window.one_heap(symbolic) or (
+            symbolic.spec.misere if proof.law.values else window.splits(symbolic)
         ):
             raise FlawError("the game is played on one heap, by taking from it", {})
-        found += window.takes_repeat(arena, proof.window, proof.law.start)
+        found += window.takes_repeat(symbolic, proof.window, proof.law.start)
     else:
-        found.append(conditions.play_ends(arena, proof.ranking))
-        found += conditions.law_holds(arena, proof.law)
-    if proof.claim and _heaps_to_match(arena, proof) is None:
-        found.append(conditions.follows(arena, proof.law, proof.claim, proof.where))
+        found.append(conditions.play_ends(symbolic, proof.ranking))
+        found += conditions.law_holds(symbolic, proof.law)
+    if proof.claim and _heaps_to_match(symbolic, proof) is None:
+        found.append(conditions.follows(symbolic, proof.law, proof.claim, proof.where))
     return found
 
 
@@ -83,22 +84,28 @@ def check(condition: Condition, prover: Prover) -> Checked:
     return Checked(condition.says, prover.used)
 
 
-def verify(arena: Arena, proof: Proof, prover: Prover, budget: Budget) -> tuple[Checked, ...]:
+def verify(
+    symbolic: SymbolicGame, proof: Proof, prover: Prover, budget: Budget
+) -> tuple[Checked, ...]:
     """Raises `FlawError` if the proof is wrong, and other errors if that cannot be decided."""
-    checked = [check(condition, prover) for condition in conditions_of(arena, proof)]
+    checked = [check(condition, prover) for condition in conditions_of(symbolic, proof)]
     if proof.window and isinstance(law := proof.law, Periodic):
         last = figure(window.reach(law, proof.window) - 1)
         period = f"period {figure(law.period)} from {figure(law.preperiod)}"
         says = f"{period} is right up to {last}, after which the steps repeat"
-        inner = proof.scope(arena)
+        inner = proof.scope(symbolic)
         if (heap := window.first_fault(inner, law, proof.window, prover, budget)) is not None:
-            raise FlawError(says, {arena.subject.names[0]: heap})
-        heaps = _heaps_to_match(arena, proof)
+            raise FlawError(says, {symbolic.spec.names[0]: heap})
+        heaps = _heaps_to_match(symbolic, proof)
         checked.insert(len(checked) - bool(proof.claim and not heaps), Checked(says, _WINDOW))
         if proof.claim and heaps:
             says = f"the formula agrees up to {figure(heaps[-1])}, after which both repeat"
-            heap = agreement.first_difference(arena, law, proof.claim, proof.where, heaps, budget)
+            heap = agreement.first_difference(
+                symbolic, law, proof.claim, proof.where, heaps, budget
+            )
             if heap is not None:
-                raise FlawError(says, {arena.subject.names[0]: heap}, eq(arena.position[0], heap))
+                raise FlawError(
+                    says, {symbolic.spec.names[0]: heap}, eq(symbolic.position[0], heap)
+                )
             checked.append(Checked(says, _WINDOW))
     return tuple(checked)

@@ -3,14 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from grundy.engines.box import Point, Term
+from grundy.engines.box import BoxExpression, Point
 from grundy.expr import Expression
-from grundy.laws.arena import Arena
-from grundy.laws.law import Formula, Law, Learnt, Periodic
+from grundy.laws.law import Formula, Law, Learnt
 from grundy.laws.proof import Checked, Proof
 from grundy.laws.sample import Sampler
+from grundy.laws.symbolic import SymbolicGame
 from grundy.model.convention import Play
 from grundy.model.game import Game
+from grundy.periods.cycle import Periodic
 from grundy.words import cut, plural, series
 
 _KINDS = {
@@ -28,17 +29,19 @@ class Question:
     play: Play
     values: bool
     """Whether a formula for the nim-value is wanted, and not one for the P-positions."""
-    claim: Term | None = None
-    where: Term | None = None
+    claim: BoxExpression | None = None
+    where: BoxExpression | None = None
 
     @property
     def claimed(self) -> Formula | None:
         return Formula(self.claim.expression.text, self.values) if self.claim else None
 
-    def term(self, expression: Expression) -> Term:
+    def term(self, expression: Expression) -> BoxExpression:
         signature = self.game.signature
         starred = signature.starred if self.summands == 1 else None
-        return Term(expression, self.names, 0, (starred, len(signature.named)) if starred else None)
+        return BoxExpression(
+            expression, self.names, 0, (starred, len(signature.named)) if starred else None
+        )
 
     def sampler(self, whole: bool = False) -> Sampler:
         """Of the positions that are asked about, or of all."""
@@ -80,12 +83,11 @@ class Fit:
 
 @dataclass
 class Findings:
-    arena: Arena | None = None
+    symbolic: SymbolicGame | None = None
     proof: Proof | None = None
     checked: tuple[Checked, ...] = ()
     counterexample: Counterexample | None = None
     fit: Fit | None = None
-    cached: bool = False
     notes: list[str] = field(default_factory=list)
     """What was tried, and why it gave no proof."""
 

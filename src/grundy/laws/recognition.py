@@ -4,10 +4,10 @@ import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
 
-from grundy.laws.arena import Arena
 from grundy.laws.conditions import Condition, rules_hold, some_move
 from grundy.laws.effects import Clause
 from grundy.laws.proof import Checked, FlawError, check
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import minus, number, plus, remainder
 from grundy.logic.formulas import (
     FALSE,
@@ -27,9 +27,9 @@ from grundy.structure.codes import MOST_PARTS, Reading, guess_code
 
 
 def _has_digit(code: Code, digit: Digit, take: Term) -> Term:
-    listed = frozenset(t for t, own in code.digits if own == digit)
+    listed = frozenset(t for t, other in code.digits if other == digit)
     found = [property_of("member", take, listed)] if listed else []
-    if places := frozenset(i for i, own in enumerate(code.tail) if own == digit):
+    if places := frozenset(i for i, other in enumerate(code.tail) if other == digit):
         place = remainder(minus(take, code.tail_start), len(code.tail))
         found.append(conjunction(le(code.tail_start, take), property_of("member", place, places)))
     return disjunction(*found)
@@ -50,8 +50,8 @@ def _heaps(clause: Clause) -> list[Term]:
     return [target.coordinates[0] for target in clause.targets]
 
 
-def _conditions(arena: Arena, reading: Reading) -> Iterator[Condition]:
-    code, (heap,) = reading.code, arena.position
+def _conditions(symbolic: SymbolicGame, reading: Reading) -> Iterator[Condition]:
+    code, (heap,) = reading.code, symbolic.position
     kinds = [
         (digit, way, spelling.empty)
         for digit in {*(digit for _, digit in code.digits), *code.tail}
@@ -77,33 +77,33 @@ def _conditions(arena: Arena, reading: Reading) -> Iterator[Condition]:
             return disjunction(*(conjunction(*map(eq, _heaps(clause), o)) for o in orders))
 
         allowed = _allows(code, digit, way, heap, parts)
-        return conjunction(arena.domain, allowed, negation(some_move(arena, leaves)))
+        return conjunction(symbolic.domain, allowed, negation(some_move(symbolic, leaves)))
 
-    gaps = conjunction(le(0, heap), differ(arena.domain, le(reading.least, heap)))
+    gaps = conjunction(le(0, heap), differ(symbolic.domain, le(reading.least, heap)))
     yield Condition(f"the heaps are {reading.least}, {reading.least + 1}, ...", gaps)
-    yield from rules_hold(arena)
+    yield from rules_hold(symbolic)
     stray = (
-        conjunction(arena.domain, clause.guard, negation(disjunction(*legal(_heaps(clause)))))
-        for clause in arena.moves
+        conjunction(symbolic.domain, clause.guard, negation(disjunction(*legal(_heaps(clause)))))
+        for clause in symbolic.moves
     )
     yield Condition(f"each move is one of the code {code}", disjunction(*stray))
     yield Condition("each move of the code is allowed", disjunction(*(lacking(*k) for k in kinds)))
 
 
 def recognise(
-    arena: Arena, prover: Prover, guess: Reading | None = None
+    symbolic: SymbolicGame, prover: Prover, guess: Reading | None = None
 ) -> tuple[Reading, tuple[Checked, ...]] | None:
     """The code that the rules are proved to amount to, and the steps of that proof."""
     simple = all(
         clause.kind != "offer"
         and len(clause.targets) <= MOST_PARTS
         and all(target.copies.constant == 1 for target in clause.targets)
-        for clause in arena.moves
+        for clause in symbolic.moves
     )
-    if not simple or len(arena.position) > 1 or arena.subject.signed:
+    if not simple or len(symbolic.position) > 1 or symbolic.spec.signed:
         return None
     with contextlib.suppress(BeyondError, FlawError, KeyError, UndecidedError):
-        least = int(not value(arena.domain, {arena.position[0].name: 0}))
-        if reading := guess or guess_code(arena.form, least, prover.budget):
-            return reading, tuple(check(c, prover) for c in _conditions(arena, reading))
+        least = int(not value(symbolic.domain, {symbolic.position[0].name: 0}))
+        if reading := guess or guess_code(symbolic.form, least, prover.budget):
+            return reading, tuple(check(c, prover) for c in _conditions(symbolic, reading))
     return None

@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.engines.box import FIRST, Box, Point, Term
-from grundy.engines.judge import Judge
+from grundy.engines.box import FIRST, Box, BoxExpression, Point
+from grundy.engines.oracles import Oracles
 from grundy.errors import MemoryLimitError
 from grundy.expr import Expression
-from grundy.laws.arena import reading
+from grundy.laws.symbolic import reading
 from grundy.logic.arithmetic import linear
 from grundy.logic.term import BeyondError, Bounds, variable
-from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.game import Game
 from grundy.rules import NotPlainError, integers, read_expression
+from grundy.runtime.budget import Budget
 from grundy.words import digits
 
 _FIRST_VOLUME = 1000
@@ -27,6 +27,8 @@ _GENTLE_VOLUME = 16
 _FIRST_SIDE = 128
 _GROWTH = 4
 _PAST_TARGET = 8
+_STEPS_A_TABLE, _CELLS_A_STEP = 5e4, 20
+"""For the start of a table, which its engine does not count, and for listing its positions."""
 _FARTHEST = 2**40
 """Guesses are tried in 64 bits."""
 
@@ -98,10 +100,10 @@ class Sampler:
         summands: int,
         names: tuple[str, ...],
         play: Play,
-        where: Term | None = None,
+        where: BoxExpression | None = None,
     ) -> None:
         self._games, self._names, self._play = (game,) * summands, names, play
-        self._filters: tuple[Term, ...] = (where,) if where else ()
+        self._filters: tuple[BoxExpression, ...] = (where,) if where else ()
         self.targets: dict[int, int] = {}
         """For the axes on which play counts up to a far number, that number. Boxes lie near it."""
         width = len(names) // summands
@@ -149,7 +151,7 @@ class Sampler:
     def below(self, size: int) -> tuple[range, ...]:
         """A box with all the positions whose coordinates' sizes add up to at most this."""
         least = [max(low or 0, -(high or 0), 0) for low, high in self.bounds]
-        ends = [size - sum(least) + own for own in least]
+        ends = [size - sum(least) + low for low in least]
         return tuple(
             range(
                 -end if low is None else max(low, -end),
@@ -166,8 +168,8 @@ class Sampler:
 
     def table(self, ranges: tuple[range, ...], budget: Budget, size: int | None = None) -> Sample:
         """With `size`, just the positions whose coordinates' sizes add up to at most that."""
-        own = (span for axis, span in enumerate(ranges) if axis not in self.targets)
-        if any(max(-span.start, span.stop) > _FARTHEST for span in own):
+        from_zero = (span for axis, span in enumerate(ranges) if axis not in self.targets)
+        if any(max(-span.start, span.stop) > _FARTHEST for span in from_zero):
             raise MemoryLimitError(
                 "Laws are guessed from tables, which must lie within 2**40 of 0."
             )
@@ -175,10 +177,11 @@ class Sampler:
         if size is not None:
             names = tuple(f"x{index}" for index in range(len(ranges)))
             total = " + ".join(f"abs({name})" for name in names)
-            filters = (Term(Expression(f"{total} <= {size}"), names), *filters)
+            filters = (BoxExpression(Expression(f"{total} <= {size}"), names), *filters)
         box = Box(self._games, ranges, filters)
-        marks = Judge(self._play, budget, lambda *_: None).census(box, keep=True).marks
+        marks = Oracles(self._play, budget, declared=False).census(box, keep=True).marks
         assert marks is not None
+        budget.spend(_STEPS_A_TABLE + marks.size / _CELLS_A_STEP)
         if int(marks.max()) > _FARTHEST:
             raise MemoryLimitError(
                 "Laws are guessed from tables, whose values must be below 2**40."
@@ -208,14 +211,14 @@ def _limits(
 
 def _bounds(bounds: list[Bounds], limits: list[tuple[int, dict[int, int], int]]) -> list[Bounds]:
     for sign, coefficients, constant in limits * len(bounds):
-        for axis, own in coefficients.items():
+        for axis, factor in coefficients.items():
             others = [
                 (sign * c, bounds[i][sign * c > 0]) for i, c in coefficients.items() if i != axis
             ]
             if all(end is not None for _, end in others):
                 most = sign * constant + sum(c * (end or 0) for c, end in others)
-                (low, high), limit = bounds[axis], most // abs(own)
-                if sign * own > 0:
+                (low, high), limit = bounds[axis], most // abs(factor)
+                if sign * factor > 0:
                     low = -limit if low is None else max(low, -limit)
                 else:
                     high = limit if high is None else min(high, limit)

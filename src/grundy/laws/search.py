@@ -1,61 +1,71 @@
 """The search for a law: guess from a table, try to prove, and go on with a larger table."""
 
 import contextlib
-import itertools
 import math
-import time
 from collections.abc import Iterator
 
-from grundy.errors import InputError, MemoryLimitError, RulesError, TimeLimitError, UnsettledError
+from grundy.errors import InputError, MemoryLimitError, RulesError, UnsettledError
 from grundy.expr import Expression
 from grundy.laws import window, witnesses
-from grundy.laws.arena import Arena
 from grundy.laws.attempts import Attempts
 from grundy.laws.guesses import Guess, Guesses
 from grundy.laws.law import Formula
 from grundy.laws.proof import FlawError
 from grundy.laws.question import Findings, Fit, Question, SettledError
 from grundy.laws.sample import Sample, Sampler
+from grundy.laws.symbolic import SymbolicGame
 from grundy.laws.trial import Trial
 from grundy.logic.automata.lowering import numeration_for
 from grundy.logic.prover import UndecidedError
 from grundy.logic.term import BeyondError
-from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.periods.cycle import EVIDENCE
+from grundy.runtime.budget import Budget
 from grundy.words import cut, show
 
 _MOST_VOLUME = 20_000_000
+"""Guessing takes some bytes for each position and coordinate."""
 _MOST_COMPARED = 600_000
 """Python evaluates a law at each position before it is called checked."""
-_HOPELESS_SECONDS = 10.0
-"""How long to spend on tables that can only raise the bound of a checked law."""
-_RESTATING_SECONDS = 2.0
-_MOST_RESTATED = 10_000
+TABLE_STEPS = 1.5e7
+"""For one table. A law that needs a larger one is seldom short enough to be guessed."""
+_HOPELESS_STEPS = 1e7
+"""For all the tables that can only raise the bound of a checked law."""
+_RESTATING_STEPS, _MOST_RESTATED = 2e6, 10_000
 """Limits on looking for a formula once an automaton is proved."""
+_RETRIES = 3
+"""With a time limit, undecided laws are tried again, each time with four times the patience."""
+
+Stages = Iterator[int]
 
 
-class Search:
-    """Fills in `findings` as it goes, so that they outlast a time limit."""
+class LawSearch:
+    """Fills in `findings` as it goes, so that they outlast a limit."""
 
     def __init__(
-        self, question: Question, findings: Findings, budget: Budget, glance: bool = False
+        self, question: Question, findings: Findings, budget: Budget, persistent: bool = False
     ) -> None:
-        """A `glance` looks at the two smallest tables only, unless the game must have a period."""
+        """A `persistent` one leaves it to the time limit to end its tables and its proofs."""
         self._question, self._findings, self._budget = question, findings, budget
-        self._rounds = 2 if glance else None
-        self._has_values = question.play is Play.VALUES
+        self._has_values, self._persistent = question.play is Play.VALUES, persistent
         self._where = question.where.expression.text if question.where else None
         self._asked = question.sampler()
-        self._guesses = Guesses(findings.arena.constants if findings.arena else [], budget.check)
+        self._guesses = Guesses(
+            findings.symbolic.constants if findings.symbolic else [], budget.spend
+        )
         self._guess: Guess | None = None
         self._needed = 0
         """The positions that the guess must fit before it is called checked."""
-        self._give_up = math.inf
+        self._for_tables = math.inf
+        """The steps that all further tables may take."""
 
-    def run(self, only_proofs: bool = False, patterns: bool = True) -> None:
+    def stages(self, patterns: bool = True) -> Stages:
+        """Pauses where it can go on later, and says how many tables of guesses it is done with.
+
+        Without `patterns`, it ends once nothing can be proved.
+        """
         with contextlib.suppress(SettledError):
-            trial = self._prepare(self._findings.arena) if self._findings.arena else None
+            trial = self._prepare(self._findings.symbolic) if self._findings.symbolic else None
             claim = self._question.claimed
             if trial:
                 self._asked.targets = trial.attempts.targets()
@@ -63,17 +73,21 @@ class Search:
                 with trial.attempts.prover.hasty(True):  # A true claim may need no table.
                     trial.law(claim, hasty=True)
             if trial and trial.attempts.window and not trial.apart:
-                self._by_window(trial)
+                yield from self._by_window(trial)
             if trial or patterns:
-                self._search(trial, only_proofs, patterns)
+                yield from self._search(trial)
+            for _ in range(_RETRIES if trial and self._persistent else 0):
+                yield 0
+                if trial and not (self._findings.proof or trial.hopeless):
+                    trial.retry()
 
-    def _prepare(self, arena: Arena) -> Trial | None:
+    def _prepare(self, symbolic: SymbolicGame) -> Trial | None:
         note = self._findings.note
         self._budget.report("Reading the rules", 0)
         try:
-            attempts = Attempts(arena, self._where, self._budget)
+            attempts = Attempts(symbolic, self._where, self._budget)
             with contextlib.suppress(BeyondError, UndecidedError), attempts.prover.hasty(True):
-                if attempts.prover.find(arena.confined(self._where).domain) is None:
+                if attempts.prover.find(symbolic.confined(self._where).domain) is None:
                     raise self._no_positions()
             return Trial(self._question, self._findings, attempts, self._budget)
         except FlawError as flaw:
@@ -82,7 +96,7 @@ class Search:
                 return None
             position = tuple(flaw.model.get(name, 0) for name in self._question.names)
             if not self._where:
-                witnesses.raise_fault(self._question, arena, position, self._budget)
+                witnesses.raise_fault(self._question, symbolic, position, self._budget)
                 note(f"At {show(position)}, the generator goes beyond what the provers read.")
             else:
                 note(f"At {show(position)}, it is false that {flaw.says}.")
@@ -93,36 +107,38 @@ class Search:
         return None
 
     def _no_positions(self) -> InputError:
-        own = self._question.game.where
-        return InputError(f"No position meets `{cut(self._where or (own.text if own else ''))}`.")
+        condition = self._question.game.where
+        return InputError(
+            f"No position meets `{cut(self._where or (condition.text if condition else ''))}`."
+        )
 
     def _samples(self, sampler: Sampler, most: float = _MOST_VOLUME) -> Iterator[Sample]:
-        arena, spent = self._findings.arena, 0.0
+        symbolic, budget, spent = self._findings.symbolic, self._budget, 0.0
         # A search of sums, or of piles that multiply, may cost exponential time.
-        gentle = arena is None or (arena.has("split") and not self._has_values)
-        for done, ranges in enumerate(itertools.islice(sampler.boxes(most, gentle), self._rounds)):
-            left = min(self._budget.seconds_left() * 0.6, self._give_up - time.monotonic())
-            if done and (left < 0 or (spent > 2 and 2 * spent > left)):
+        gentle = symbolic is None or (symbolic.has("split") and not self._has_values)
+        for done, ranges in enumerate(sampler.boxes(most, gentle)):
+            steps = min(self._for_tables, math.inf if self._persistent else TABLE_STEPS)
+            if 3 * spent > steps:  # The next is larger by at least that.
                 return
-            started = time.monotonic()
+            before, sample, cause = budget.spent, None, "It takes too long."
             try:
-                with self._budget.portion(
-                    left if done else max(left / 2, _HOPELESS_SECONDS)
-                ) as part:
-                    sample = sampler.table(ranges, part)
-            except (TimeLimitError, MemoryLimitError) as error:
+                with budget.allowance(steps):
+                    sample = sampler.table(ranges, budget)
+            except MemoryLimitError as error:
+                budget.check()
+                cause = str(error)
+            if sample is None:
                 if not done:
-                    cause = error if isinstance(error, MemoryLimitError) else "Time ran out."
                     self._findings.note(f"Even the smallest table was not finished. {cause}")
                 return
-            spent = time.monotonic() - started
+            self._for_tables -= (spent := budget.spent - before)
             self._findings.cells = max(self._findings.cells, sample.marks.size)
             self._budget.report("Guessing and proving", 0)
             yield sample
 
-    def _by_window(self, trial: Trial) -> None:
+    def _by_window(self, trial: Trial) -> Stages:
         """Such a game has a period, so no guess is needed: only a table that shows it."""
-        claim, self._rounds = self._question.claimed, None
+        claim = self._question.claimed
         for sample in self._samples(self._asked, math.inf):
             if claim:
                 self._compare(claim, sample)
@@ -130,13 +146,14 @@ class Search:
             if trial.hopeless:
                 return
             if period := self._guesses.period(
-                sample, self._question.values or window.splits(trial.attempts.arena)
+                sample, self._question.values or window.splits(trial.attempts.symbolic)
             ):
                 trial.period(period, sample)
+            yield 0
         self._findings.note("The game has a period, but it is too long for the limits.")
         raise SettledError
 
-    def _search(self, trial: Trial | None, only_proofs: bool, patterns: bool) -> None:
+    def _search(self, trial: Trial | None) -> Stages:
         question, claim, findings = self._question, self._question.claimed, self._findings
         everywhere = question.sampler(whole=True)
         everywhere.targets = self._asked.targets
@@ -148,22 +165,23 @@ class Search:
             guess = self._guess if not claim and self._refresh(sample) else None
             if claim:
                 self._compare(claim, sample)
-            elif guess and not (only_proofs or findings.proof):
+            elif guess and not findings.proof:
                 self._compare(guess.law, sample)
+            yield done
             if trial and not trial.hopeless:
                 self._prove(trial, sample, whole, learn=done > 0)
-            if findings.proof and only_proofs:
-                return
-            if guess and only_proofs and patterns:
-                self._compare(guess.law, sample)
-            if findings.proof or not trial or trial.hopeless:
-                awaited = guess and positions < self._needed <= _MOST_COMPARED
-                most = _MOST_COMPARED / (1 if awaited else 8)
-                if positions > (_MOST_RESTATED if findings.proof else most):
+            yield done + 1
+            if findings.proof:
+                if positions > _MOST_RESTATED:
                     break
-                seconds = max(_HOPELESS_SECONDS, self._budget.seconds_left() / 6)
-                seconds = _RESTATING_SECONDS if findings.proof else seconds
-                self._give_up = min(self._give_up, time.monotonic() + seconds)
+                self._for_tables = min(self._for_tables, _RESTATING_STEPS)
+            elif not trial or trial.hopeless:
+                awaited = guess and positions < self._needed <= _MOST_COMPARED
+                if positions > _MOST_COMPARED / (1 if awaited or self._persistent else 8):
+                    break
+                self._for_tables = min(
+                    self._for_tables, math.inf if self._persistent else _HOPELESS_STEPS
+                )
         if trial and claim and not trial.apart and not findings.proof:
             trial.claim(claim, self._asked)
         if trial and trial.apart and not trial.hopeless:
@@ -171,7 +189,7 @@ class Search:
 
     def _prove(self, trial: Trial, sample: Sample, whole: Iterator[Sample], learn: bool) -> None:
         claim = self._question.claimed
-        trial.wish = claim or (self._guess.law if self._guess else None)
+        trial.goal = claim or (self._guess.law if self._guess else None)
         if self._findings.proof:
             trial.restate()
         elif trial.apart:
@@ -203,12 +221,12 @@ class Search:
 
     def _discover(self, trial: Trial, sample: Sample, learn: bool, formulas: bool) -> None:
         """Try the other laws of the whole game that a table suggests."""
-        arena, values = trial.attempts.arena, self._question.values
-        by_values = not values and self._has_values and arena.has("split")
+        symbolic, values = trial.attempts.symbolic, self._question.values
+        by_values = not values and self._has_values and symbolic.has("split")
         for kind in [values] * formulas + [True] * by_values:
             if (
                 trial.attempts.window
-                and (kind or not window.splits(arena))
+                and (kind or not window.splits(symbolic))
                 and (period := self._guesses.period(sample, kind))
             ):
                 trial.period(period, sample)
@@ -216,7 +234,7 @@ class Search:
                 trial.guess(guess, sample)
         if not values and (learn or all(sample.closed)):
             with contextlib.suppress(BeyondError):
-                for law in self._guesses.automata(sample, numeration_for(*arena.terms())):
+                for law in self._guesses.automata(sample, numeration_for(*symbolic.terms())):
                     if not self._findings.proof:
                         trial.law(law)
 

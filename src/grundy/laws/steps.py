@@ -13,21 +13,25 @@ from grundy.engines.definition import position_label
 from grundy.errors import GrundyError
 from grundy.expr import Expression
 from grundy.laws import witnesses
-from grundy.laws.arena import Arena
-from grundy.laws.law import Formula, Law, Periodic
+from grundy.laws.law import Formula, Law
 from grundy.laws.proof import Proof
 from grundy.laws.question import Question
-from grundy.model.budget import Budget
+from grundy.laws.symbolic import SymbolicGame
 from grundy.model.convention import Play
+from grundy.model.metering import metered
 from grundy.model.options import Offer, targets
 from grundy.nimbers import nim_sum
+from grundy.periods.cycle import Periodic
 from grundy.rules.comparison import is_quick, probes
+from grundy.runtime.budget import Budget, Spend
 
 Label = Callable[[Point], int]
 
 _MOST_LABELS = 3000
 """For a proved law in all, and for a guess at one position."""
-_FAR_SECONDS, _EACH_SIZE, _FARTHEST = 1.0, 8, 2**64
+_FAR_STEPS, _STEPS_A_LABEL = 1e6, 8
+"""For all the far positions of a guess, and for evaluating it once."""
+_EACH_SIZE, _FARTHEST = 8, 2**64
 
 
 class _OutsideError(Exception):
@@ -35,14 +39,24 @@ class _OutsideError(Exception):
 
 
 class _Steps:
-    def __init__(self, question: Question, label: Label, values: bool, where: str | None) -> None:
-        self._question, self._label, self._values = question, label, values
+    def __init__(
+        self,
+        question: Question,
+        label: Label,
+        values: bool,
+        where: str | None,
+        spend: Spend | None = None,
+    ) -> None:
+        """With `spend`, the work is counted."""
+        self._question, self._label, self._values, self._spend = question, label, values, spend
         filters = (question.term(Expression(where)),) if where else ()
         self.box = Box((question.game,) * question.summands, (), filters)
         self.left = _MOST_LABELS
 
     def _at(self, point: Point) -> int:
         self.left -= 1
+        if self._spend:
+            self._spend(_STEPS_A_LABEL)
         if self.left < 0 or not self.box.holds(point):
             raise _OutsideError
         return self._label(point) if self._values else int(bool(self._label(point)))
@@ -52,7 +66,8 @@ class _Steps:
         game, state = self._question.game, self.box.state(point)
         for index, position in enumerate(state):
             before, after = sum(state[:index], ()), sum(state[index + 1 :], ())
-            for option in game.options(position):
+            spend = self._spend
+            for option in metered(game, position, spend) if spend else game.options(position):
                 labels = [self._at((*before, *target, *after)) for target in targets(option)]
                 if isinstance(option, Offer) or len(labels) == 1:
                     yield max(labels)
@@ -63,14 +78,14 @@ class _Steps:
 
     def fails(self, point: Point) -> bool:
         try:
-            own, seen = self._at(point), {*self._options(point)}
+            stated, seen = self._at(point), {*self._options(point)}
         except _OutsideError:
             return False
         known = {label for label in seen if label is not None}
         if None in seen:
-            return own in known and (self._values or not own)
+            return stated in known and (self._values or not stated)
         play = Play.OFFERS if self._question.play is Play.VALUES else self._question.play
-        return own != position_label(Play.VALUES if self._values else play, known)
+        return stated != position_label(Play.VALUES if self._values else play, known)
 
 
 def labeller(question: Question, law: Law) -> Label:
@@ -84,10 +99,12 @@ def labeller(question: Question, law: Law) -> Label:
     )
 
 
-def against_proof(question: Question, arena: Arena, proof: Proof) -> Point | None:
+def against_proof(question: Question, symbolic: SymbolicGame, proof: Proof) -> Point | None:
     """A position that shows a proof to be about other rules than the generator's."""
     parts = [
-        p for p in probes(question.game, arena.subject.width, arena.form) if is_quick(arena.form, p)
+        p
+        for p in probes(question.game, symbolic.spec.width, symbolic.form)
+        if is_quick(symbolic.form, p)
     ]
     sums = [
         sum((parts * question.summands)[i:][: question.summands], ()) for i in range(len(parts))
@@ -119,13 +136,13 @@ def against_guess(
 ) -> Point | None:
     """The points grow by degrees, since any rules may take very long at a large one."""
     where = question.where.expression.text if question.where else None
-    steps = _Steps(question, label, values, where)
-    with contextlib.suppress(GrundyError), budget.portion(_FAR_SECONDS) as part:
+    steps = _Steps(question, label, values, where, budget.spend)
+    with contextlib.suppress(GrundyError), budget.allowance(_FAR_STEPS):
         for point in itertools.chain.from_iterable(points):
-            part.check()
             steps.left = _MOST_LABELS
             if steps.fails(point):
                 return point
             if steps.left < 0:
                 break
+    budget.check()
     return None

@@ -10,10 +10,10 @@ import random
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from grundy.laws.arena import Arena
 from grundy.laws.conditions import Outcomes, some_move
 from grundy.laws.effects import Clause
 from grundy.laws.phrasing import phrase
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import linear, minus, number, plus, quotient, remainder, times
 from grundy.logic.formulas import FALSE, TRUE, conjunction, eq, negation, substitute
 from grundy.logic.prover import Prover
@@ -25,22 +25,24 @@ _MOST_TRIED = 36
 _RESIDUES = math.lcm(*range(1, 33))
 _SAMPLED = 40
 _MOST_CLAUSES = 80
+_STEPS_A_TEST, _STEPS_A_MOVE = 30, 1000
+"""Measured: for trying a move at a position, and for writing one in terms of the position."""
 
 
-def strategy(arena: Arena, law: Term, prover: Prover) -> list[str] | None:
+def strategy(symbolic: SymbolicGame, law: Term, prover: Prover) -> list[str] | None:
     """The cases as sentences, in order. None if there would be too many."""
-    if len(arena.moves) > _MOST_CLAUSES:
+    if len(symbolic.moves) > _MOST_CLAUSES:
         return None
     outcomes = Outcomes(
-        arena, lambda *xs: substitute(law, dict(zip(arena.position, xs, strict=True)))
+        symbolic, lambda *xs: substitute(law, dict(zip(symbolic.position, xs, strict=True)))
     )
     winning = [
         Clause(c.variables, conjunction(c.guard, outcomes.of(c)[0]), c.kind, c.targets)
-        for c in arena.moves
+        for c in symbolic.moves
     ]
-    start = conjunction(arena.domain, negation(law))
-    can_move = some_move(arena) if arena.subject.misere else TRUE
-    points = [point for point in _points(arena) if value(start, point)]
+    start = conjunction(symbolic.domain, negation(law))
+    can_move = some_move(symbolic) if symbolic.spec.misere else TRUE
+    points = [point for point in _points(symbolic) if value(start, point)]
     left = points[:_SAMPLED]
     moves: list[Clause] = []
     while True:
@@ -49,13 +51,16 @@ def strategy(arena: Arena, law: Term, prover: Prover) -> list[str] | None:
             break
         if len(moves) == _MOST_CASES:
             return None
-        point = {name: point.get(name, 0) for name in arena.subject.names}
-        if found := [m for clause in winning for m in _general_moves(arena, clause, point, prover)]:
+        point = {name: point.get(name, 0) for name in symbolic.spec.names}
+        if found := [
+            m for clause in winning for m in _general_moves(symbolic, clause, point, prover)
+        ]:
+            prover.budget.spend(_STEPS_A_TEST * len(found) * (_SAMPLED + len(left)))
             others = [p for p in _like(point) if value(start, p)] + left
             others = [p for p in others if not any(value(move.guard, p) for move in moves)]
             moves.append(best := max(sorted(found, key=_text), key=partial(_merit, others)))
             left = [p for p in left if not value(best.guard, p)]
-        elif prover.find(substitute(can_move, _constants(arena, point))) is not None:
+        elif prover.find(substitute(can_move, _constants(symbolic, point))) is not None:
             return None
     start = conjunction(start, can_move)
     for move in list(moves):
@@ -64,12 +69,12 @@ def strategy(arena: Arena, law: Term, prover: Prover) -> list[str] | None:
             moves = fewer
     sentences = []
     for move in moves[:-1]:
-        sentences.append(f"if {phrase(arena, move.guard, start, points, prover)}, {_text(move)}")
+        sentences.append(f"if {phrase(symbolic, move.guard, start, points, prover)}, {_text(move)}")
         start = conjunction(start, negation(move.guard))
         points = [point for point in points if not value(move.guard, point)]
     stuck = (
-        arena.subject.misere
-        and prover.find(conjunction(arena.domain, negation(can_move))) is not None
+        symbolic.spec.misere
+        and prover.find(conjunction(symbolic.domain, negation(can_move))) is not None
     )
     sentences = ["if there is no move, the game is won already"] * stuck + sentences
     last = [f"{'otherwise' if sentences else 'always'}, {_text(move)}" for move in moves[-1:]]
@@ -91,24 +96,26 @@ def _like(point: Model) -> Iterator[Model]:
             yield {**point, grown: point[grown] + step}
 
 
-def _points(arena: Arena) -> Iterator[Model]:
+def _points(symbolic: SymbolicGame) -> Iterator[Model]:
     """Scattered positions, so that the first cases found are the usual ones."""
-    rng, names = random.Random(0), arena.subject.names
+    rng, names = random.Random(0), symbolic.spec.names
     for _ in range(20 * _SAMPLED):
         sizes = [rng.choice((3, 8, 60, 60, 60)) for _ in names]
         yield {
-            n: rng.randint(-s * arena.subject.signed, s) for n, s in zip(names, sizes, strict=True)
+            n: rng.randint(-s * symbolic.spec.signed, s) for n, s in zip(names, sizes, strict=True)
         }
 
 
-def _constants(arena: Arena, point: Model) -> dict[Term, Term]:
-    return {x: number(point[x.name]) for x in arena.position}
+def _constants(symbolic: SymbolicGame, point: Model) -> dict[Term, Term]:
+    return {x: number(point[x.name]) for x in symbolic.position}
 
 
-def _general_moves(arena: Arena, clause: Clause, point: Model, prover: Prover) -> list[Clause]:
+def _general_moves(
+    symbolic: SymbolicGame, clause: Clause, point: Model, prover: Prover
+) -> list[Clause]:
     """Ways to give a clause's variables as terms, each of which wins at the point."""
     # The least, so that the strategy does not depend on which model Z3 happens to find.
-    here = substitute(clause.guard, _constants(arena, point))
+    here = substitute(clause.guard, _constants(symbolic, point))
     if here is FALSE or (found := prover.least(here, clause.variables)) is None:
         return []
     model = {v.name: 0 for v in clause.variables} | dict(found) | dict(point)
@@ -118,8 +125,9 @@ def _general_moves(arena: Arena, clause: Clause, point: Model, prover: Prover) -
         moves = [
             move.substituted({variable: term})
             for move in moves
-            for term in itertools.islice(_terms_for(variable, move, arena.position, model), each)
+            for term in itertools.islice(_terms_for(variable, move, symbolic.position, model), each)
         ][:_MOST_TRIED]
+        prover.budget.spend(_STEPS_A_MOVE * len(moves))
     return moves
 
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from grundy.engines.box import Point
-from grundy.laws.arena import Arena
-from grundy.laws.effects import Clause, Target
+from grundy.laws.effects import Clause, SymbolicTarget
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import operation, plus
 from grundy.logic.formulas import choice, conjunction, disjunction, eq, exists, negation
 from grundy.logic.prover import Prover
@@ -25,72 +25,75 @@ def _in_any_order(left: Row, right: Row) -> Term:
     return conjunction(*(eq(count(x, left), count(x, right)) for x in left))
 
 
-def _same_option(own: Clause, other: Clause, alike: Callable[[Row, Row], Term]) -> Term:
+def _same_option(move: Clause, other: Clause, alike: Callable[[Row, Row], Term]) -> Term:
     """Each position is named as often by both."""
-    if (own.kind == "offer") != (other.kind == "offer"):
+    if (move.kind == "offer") != (other.kind == "offer"):
         return disjunction()
-    if own.kind == other.kind == "move":
-        return alike(own.targets[0].coordinates, other.targets[0].coordinates)
+    if move.kind == other.kind == "move":
+        return alike(move.targets[0].coordinates, other.targets[0].coordinates)
 
     def copies(row: Row, clause: Clause) -> Term:
         named = ((alike(row, t.coordinates), operation("max", t.copies, 0)) for t in clause.targets)
         return plus(*(choice(same, count, 0) for same, count in named))
 
-    rows = (target.coordinates for target in (*own.targets, *other.targets))
-    return conjunction(*(eq(copies(row, own), copies(row, other)) for row in rows))
+    rows = (target.coordinates for target in (*move.targets, *other.targets))
+    return conjunction(*(eq(copies(row, move), copies(row, other)) for row in rows))
 
 
 def _conjuncts(formula: Term) -> set[Term]:
     return {*formula.args} if formula.op == "and" else {formula}
 
 
-def _mirrors(own: Clause, other: Clause, order: Sequence[int]) -> bool:
+def _mirrors(clause: Clause, other: Clause, order: Sequence[int]) -> bool:
     """Whether the two are the same text, which needs no prover and so serves any arithmetic."""
-    if (own.kind, len(own.variables)) != (other.kind, len(other.variables)):
+    if (clause.kind, len(clause.variables)) != (other.kind, len(other.variables)):
         return False
-    other = other.substituted(dict(zip(other.variables, own.variables, strict=True)))
-    turned = [Target(tuple(t.coordinates[axis] for axis in order), t.copies) for t in own.targets]
-    return _conjuncts(other.guard) <= _conjuncts(own.guard) and Counter(turned) == Counter(
+    other = other.substituted(dict(zip(other.variables, clause.variables, strict=True)))
+    turned = [
+        SymbolicTarget(tuple(t.coordinates[axis] for axis in order), t.copies)
+        for t in clause.targets
+    ]
+    return _conjuncts(other.guard) <= _conjuncts(clause.guard) and Counter(turned) == Counter(
         other.targets
     )
 
 
-def _unmatched(own: Clause, theirs: list[Clause], alike: Callable[[Row, Row], Term]) -> Term:
+def _unmatched(clause: Clause, theirs: list[Clause], alike: Callable[[Row, Row], Term]) -> Term:
     """It has a move to which the others have none alike."""
     matches = (
-        exists(c.variables, conjunction(c.guard, _same_option(own, c, alike))) for c in theirs
+        exists(c.variables, conjunction(c.guard, _same_option(clause, c, alike))) for c in theirs
     )
-    return conjunction(own.guard, *map(negation, matches))
+    return conjunction(clause.guard, *map(negation, matches))
 
 
-def _broken_by(order: Sequence[int], arena: Arena, prover: Prover) -> Model | None:
+def _broken_by(order: Sequence[int], symbolic: SymbolicGame, prover: Prover) -> Model | None:
     """A position with a move that it lacks once it is reordered."""
-    turned, theirs = [arena.position[axis] for axis in order], list[Clause]()
-    for clause in arena.moves:
+    turned, theirs = [symbolic.position[axis] for axis in order], list[Clause]()
+    for clause in symbolic.moves:
         renamed = {x: fresh("turned", x.data[1]) for x in clause.variables}
-        new = clause.substituted(dict(zip(arena.position, turned, strict=True)) | renamed)
+        new = clause.substituted(dict(zip(symbolic.position, turned, strict=True)) | renamed)
         theirs.append(replace(new, variables=tuple(renamed.values())))
 
     def reordered(left: Row, right: Row) -> Term:
         return conjunction(*map(eq, (left[axis] for axis in order), right))
 
-    def find(own: Clause, alike: Callable[[Row, Row], Term]) -> Model | None:
-        both = conjunction(arena.domain, arena.is_position(*turned))
-        return prover.find(conjunction(both, _unmatched(own, theirs, alike)))
+    def find(move: Clause, alike: Callable[[Row, Row], Term]) -> Model | None:
+        both = conjunction(symbolic.domain, symbolic.is_position(*turned))
+        return prover.find(conjunction(both, _unmatched(move, theirs, alike)))
 
-    for own in arena.moves:
-        if any(_mirrors(own, other, order) for other in theirs):
+    for move in symbolic.moves:
+        if any(_mirrors(move, other, order) for other in theirs):
             continue
         # Most rules reorder their moves as the position is reordered, which is far easier to show.
-        if find(own, reordered) is not None and (model := find(own, _in_any_order)) is not None:
+        if find(move, reordered) is not None and (model := find(move, _in_any_order)) is not None:
             return model
     return None
 
 
-def broken_at(arena: Arena, prover: Prover) -> Point | None:
+def broken_at(symbolic: SymbolicGame, prover: Prover) -> Point | None:
     """A position where the promise is false, or None if it is proved. It raises as provers do."""
-    axes = [*range(len(arena.position))]
+    axes = [*range(len(symbolic.position))]
     for order in dict.fromkeys([(1, 0, *axes[2:]), (*axes[1:], 0)]):
-        if (model := _broken_by(order, arena, prover)) is not None:
-            return tuple(model.get(x.name, 0) for x in arena.position)
+        if (model := _broken_by(order, symbolic, prover)) is not None:
+            return tuple(model.get(x.name, 0) for x in symbolic.position)
     return None

@@ -7,13 +7,14 @@ from dataclasses import replace
 from grundy.laws import refinement, witnesses
 from grundy.laws.attempts import Attempts
 from grundy.laws.guesses import Guess, formula_of
-from grundy.laws.law import Formula, Law, Learnt, Periodic
+from grundy.laws.law import Formula, Law, Learnt
 from grundy.laws.proof import FlawError, Proof
 from grundy.laws.question import Findings, Question, SettledError
 from grundy.laws.sample import Sample, Sampler
 from grundy.logic.prover import UndecidedError
 from grundy.logic.term import BeyondError, Model
-from grundy.model.budget import Budget
+from grundy.periods.cycle import Periodic
+from grundy.runtime.budget import Budget
 from grundy.words import cut
 
 _MOST_REPAIRS = 6
@@ -34,7 +35,7 @@ class Trial:
     ) -> None:
         self._question, self._findings, self._budget = question, findings, budget
         self.attempts = attempts
-        self.wish: Formula | None = question.claimed
+        self.goal: Formula | None = question.claimed
         """What to show from any law that is proved: the claim, or the shortest guess."""
         self.hopeless = False
         """Whether a law was proved and the claim is beyond the provers all the same."""
@@ -43,11 +44,20 @@ class Trial:
         self._tried: set[object] = set()
         self._seen: set[Formula] = set()
         self._flaws: dict[Law, Model] = {}
+        self._undecided: dict[Law, object] = {}
 
     def restate(self) -> None:
-        """Try the latest wish on the law that was proved with no short formula."""
-        if self.wish and self._findings.proof:
+        """Try the latest goal on the law that was proved with no short formula."""
+        if self.goal and self._findings.proof:
             self._conclude(replace(self._findings.proof, claim=None))
+
+    def retry(self) -> None:
+        """Give the provers longer at the last law that they left undecided."""
+        if self._undecided:
+            law, key = self._undecided.popitem()
+            self._tried.discard(key)
+            self.attempts.prover.patience *= 4
+            self.law(law)
 
     def claim(self, claim: Formula, sampler: Sampler, hasty: bool = False) -> None:
         """Try a claim as an induction hypothesis. If that fails, look for a counterexample."""
@@ -91,6 +101,7 @@ class Trial:
         if key in self._tried:
             return False
         self._tried.add(key)
+        self._undecided.pop(law, None)
         remarks = self._findings.remarks
         try:
             if proof := self.attempts.proof_of(law):
@@ -111,6 +122,7 @@ class Trial:
         except UndecidedError:
             if hasty:
                 self._tried.remove(key)
+            self._undecided[law] = key
             remarks[law] = f"The provers ran out of time or room on {_name(law)}."
         return False
 
@@ -122,15 +134,17 @@ class Trial:
     def _statements(self, law: Law) -> Iterator[Formula | None]:
         """What to say once a law is proved: the best first, and None for the law itself."""
         if self._question.claim:
-            yield None if law == self.wish else self.wish
+            yield None if law == self.goal else self.goal
             return
-        own = formula_of(self._question.names[0], law) if isinstance(law, Periodic) else law
-        if isinstance(own, Formula) and own.values and not self._question.values:
-            own = Formula(f"({own.text}) == 0", False)
-        if self.wish and (not isinstance(own, Formula) or len(self.wish.text) < len(own.text)):
-            yield self.wish
-        if isinstance(own, Formula) and own != law:
-            yield own
+        formula = formula_of(self._question.names[0], law) if isinstance(law, Periodic) else law
+        if isinstance(formula, Formula) and formula.values and not self._question.values:
+            formula = Formula(f"({formula.text}) == 0", False)
+        if self.goal and (
+            not isinstance(formula, Formula) or len(self.goal.text) < len(formula.text)
+        ):
+            yield self.goal
+        if isinstance(formula, Formula) and formula != law:
+            yield formula
         if law.values == self._question.values:
             yield None
 
@@ -142,7 +156,7 @@ class Trial:
                 findings.checked = attempts.verify(full)
                 findings.proof = full
                 # An automaton, or a law of more than was asked, may yet give way to a formula.
-                if claimed or statement is self.wish is not None:
+                if claimed or statement is self.goal is not None:
                     raise SettledError
                 if not self.apart and not isinstance(proof.law, Learnt):
                     raise SettledError

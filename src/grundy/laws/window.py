@@ -16,10 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grundy.engines.definition import position_label
-from grundy.laws.arena import Arena
 from grundy.laws.conditions import Condition, some_move
 from grundy.laws.effects import Clause
-from grundy.laws.law import Periodic
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import minus, plus
 from grundy.logic.formulas import (
     conjunction,
@@ -32,15 +31,18 @@ from grundy.logic.formulas import (
 )
 from grundy.logic.prover import Prover
 from grundy.logic.term import Term, fresh, subterms
-from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.options import targets
+from grundy.periods.cycle import Periodic
 from grundy.rules import interpret
+from grundy.runtime.budget import Budget
 from grundy.words import figure
 
 _FEW_HEAPS = 5000
 _MOST_CHANGES = 500
 _LARGEST_TAKE = 10**8
+_STEPS_A_RUN, _CELLS_A_STEP = 100, 3000
+"""Measured, for checking the heaps that have the same takes."""
 
 
 @dataclass(frozen=True)
@@ -50,57 +52,59 @@ class Window:
     modulus: int
 
 
-def one_heap(arena: Arena) -> bool:
+def one_heap(symbolic: SymbolicGame) -> bool:
     """Whether each move leaves a fixed number of heaps, and more than one only in normal play."""
-    fixed = all(t.copies.constant == 1 for c in arena.moves for t in c.targets)
-    normal = not (arena.subject.misere or arena.has("offer"))
+    fixed = all(t.copies.constant == 1 for c in symbolic.moves for t in c.targets)
+    normal = not (symbolic.spec.misere or symbolic.has("offer"))
     return (
         fixed
-        and (normal or not splits(arena))
-        and len(arena.position) == 1
-        and not arena.subject.signed
+        and (normal or not splits(symbolic))
+        and len(symbolic.position) == 1
+        and not symbolic.spec.signed
     )
 
 
-def splits(arena: Arena) -> bool:
+def splits(symbolic: SymbolicGame) -> bool:
     """If so, the window is one of nim-values."""
-    return any(len(clause.targets) > 1 for clause in arena.moves)
+    return any(len(clause.targets) > 1 for clause in symbolic.moves)
 
 
-def likely_window(arena: Arena) -> Window | None:
+def likely_window(symbolic: SymbolicGame) -> Window | None:
     """The window that the rules have, if they have one. `takes_repeat` decides."""
-    if not one_heap(arena):
+    if not one_heap(symbolic):
         return None
-    heap = arena.position[0].name
+    heap = symbolic.position[0].name
     moduli = (
-        t.args[1].constant or 1 for t in subterms(*arena.terms()) if t.op == "%" and heap in t.free
+        t.args[1].constant or 1
+        for t in subterms(*symbolic.terms())
+        if t.op == "%" and heap in t.free
     )
-    window = Window(max([arena.largest, *arena.constants]) + 2, math.lcm(*moduli))
+    window = Window(max([symbolic.largest, *symbolic.constants]) + 2, math.lcm(*moduli))
     return window if window.threshold < _LARGEST_TAKE and window.modulus < _FEW_HEAPS else None
 
 
-def _takes_change(arena: Arena, window: Window) -> Term:
+def _takes_change(symbolic: SymbolicGame, window: Window) -> Term:
     """The moves from a heap are not those from the heap one modulus larger, shifted."""
-    (heap,) = arena.position
-    takes = [fresh("take") for _ in range(max([1, *(len(c.targets) for c in arena.moves)]))]
+    (heap,) = symbolic.position
+    takes = [fresh("take") for _ in range(max([1, *(len(c.targets) for c in symbolic.moves)]))]
 
     def taking(clause: Clause) -> Term:
         # How far each part lies below the heap. One that is not there counts as 0.
-        own = (minus(heap, target.coordinates[0]) for target in clause.targets)
-        return conjunction(*itertools.starmap(eq, itertools.zip_longest(own, takes, fillvalue=0)))
+        below = (minus(heap, target.coordinates[0]) for target in clause.targets)
+        return conjunction(*itertools.starmap(eq, itertools.zip_longest(below, takes, fillvalue=0)))
 
-    now = some_move(arena, taking)
+    now = some_move(symbolic, taking)
     later = substitute(now, {heap: plus(heap, window.modulus)})
-    return conjunction(arena.domain, *(le(0, take) for take in takes), differ(now, later))
+    return conjunction(symbolic.domain, *(le(0, take) for take in takes), differ(now, later))
 
 
-def takes_repeat(arena: Arena, window: Window, start: int) -> Iterator[Condition]:
-    (heap,) = arena.position
-    gaps = conjunction(le(0, heap), differ(arena.domain, le(start, heap)))
+def takes_repeat(symbolic: SymbolicGame, window: Window, start: int) -> Iterator[Condition]:
+    (heap,) = symbolic.position
+    gaps = conjunction(le(0, heap), differ(symbolic.domain, le(start, heap)))
     yield Condition(f"the heaps are {start}, {start + 1}, {start + 2}, ...", gaps)
     far = le(window.threshold, heap)
-    ways = [conjunction(far, _takes_change(arena, window))]
-    for step, target in arena.steps():
+    ways = [conjunction(far, _takes_change(symbolic, window))]
+    for step, target in symbolic.steps():
         take = minus(heap, target.coordinates[0])
         ways.append(
             conjunction(
@@ -119,40 +123,40 @@ def reach(law: Periodic, window: Window) -> int:
     return max(law.preperiod + window.threshold, law.start) + math.lcm(law.period, window.modulus)
 
 
-def _changes(arena: Arena, window: Window, prover: Prover, start: int) -> Sequence[int]:
+def _changes(symbolic: SymbolicGame, window: Window, prover: Prover, start: int) -> Sequence[int]:
     """Heaps that include all those after which the takes change."""
     if window.threshold - start > _FEW_HEAPS:
-        found = prover.values(_takes_change(arena, window), arena.position, {})
+        found = prover.values(_takes_change(symbolic, window), symbolic.position, {})
         if len(heaps := list(itertools.islice(found, _MOST_CHANGES))) < _MOST_CHANGES:
             return sorted(heap for (heap,) in heaps)
     return range(start, window.threshold)
 
 
 def first_fault(
-    arena: Arena, law: Periodic, window: Window, prover: Prover, budget: Budget
+    symbolic: SymbolicGame, law: Periodic, window: Window, prover: Prover, budget: Budget
 ) -> int | None:
     """A heap whose label is not the one that the labels of its options give."""
-    misere, start, stop, step = arena.subject.misere, law.start, reach(law, window), window.modulus
+    misere, start, stop, step = symbolic.spec.misere, law.start, reach(law, window), window.modulus
     play = Play.VALUES if law.values else Play.MISERE if misere else Play.OFFERS
     budget.reserve_table(stop - start, 8 * law.labels.itemsize)
-    labels, changes = law.first(stop - start), _changes(arena, window, prover, start)
+    labels, changes = law.first(stop - start), _changes(symbolic, window, prover, start)
     for first in range(start, start + step):
         for last in (*(heap for heap in changes if (heap - first) % step == 0), stop - 1):
-            budget.check()
+            budget.spend(_STEPS_A_RUN)
             # The heaps of this run all have the same takes.
-            own = labels[first - start : last - start + 1 : step]
+            run = labels[first - start : last - start + 1 : step]
             rows = [
                 functools.reduce(
-                    operator.xor, (labels[n - start :: step][: len(own)] for (n,) in named)
+                    operator.xor, (labels[n - start :: step][: len(run)] for (n,) in named)
                 )
                 if named
-                else np.full(len(own), int(misere))
-                for named in map(targets, interpret(arena.form, [first]))
+                else np.full(len(run), int(misere))
+                for named in map(targets, interpret(symbolic.form, [first]))
             ]
-            if len(own) == 1:
-                wrong = own != position_label(play, {int(row[0]) for row in rows})
+            if len(run) == 1:
+                wrong = run != position_label(play, {int(row[0]) for row in rows})
             else:
-                wrong = own != _labels(play, rows, len(own), budget)
+                wrong = run != _labels(play, rows, len(run), budget)
             if wrong.any():
                 return first + int(wrong.argmax()) * step
             first = last + step
@@ -167,7 +171,7 @@ def _labels(play: Play, options: list[NDArray[Any]], count: int, budget: Budget)
     for wanted in range(len(options) if play is Play.VALUES else 1):
         found = np.zeros(count, bool)
         for row in options:
-            budget.check()
+            budget.spend(2 + count / _CELLS_A_STEP)
             found |= row == wanted
         if not (found := found & (labels == wanted)).any():
             break

@@ -5,27 +5,34 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grundy.engines.box import Point, Term
-from grundy.errors import InputError, MemoryLimitError, RulesError, TimeLimitError
+from grundy.engines.box import BoxExpression, Point
+from grundy.errors import InputError, MemoryLimitError, RulesError
 from grundy.laws import conditions
-from grundy.laws.arena import Arena
 from grundy.laws.attempts import Attempts
-from grundy.laws.law import Formula, Law
+from grundy.laws.law import Formula, Law, read_law
 from grundy.laws.moves import label_by
 from grundy.laws.question import Counterexample, Question
 from grundy.laws.sample import Sample, Sampler
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import number
 from grundy.logic.formulas import conjunction, eq, le, negation, substitute
 from grundy.logic.prover import UndecidedError
 from grundy.logic.term import BeyondError, fresh
-from grundy.model.budget import Budget
+from grundy.model.metering import metered
+from grundy.runtime.budget import Budget
 from grundy.words import cut, show
 
 _MOST_CELLS = 30_000_000
 _TABLE = "a table"
+_TABLE_STEPS = 3e7
+"""For showing that no counterexample is smaller. That is half of a usual search."""
+_STEPS_A_POSITION = 2
+"""For evaluating a claim."""
+_FAULT_STEPS = 2e6
+"""For rules to raise their error, after which they are taken never to finish."""
 
 
-def claimed(law: Term, values: bool, position: Point) -> int:
+def claimed(law: BoxExpression, values: bool, position: Point) -> int:
     """The label that a law gives a position."""
     result = law(position)
     if not values:
@@ -36,11 +43,10 @@ def claimed(law: Term, values: bool, position: Point) -> int:
 
 
 def first_mismatch(
-    question: Question, law: Term, sample: Sample, budget: Budget
+    question: Question, law: BoxExpression, sample: Sample, budget: Budget
 ) -> Counterexample | None:
     for position, label in sample.ascending():
-        if budget.due:
-            budget.check()
+        budget.spend(_STEPS_A_POSITION)
         if claimed(law, question.values, position) != (label if question.values else min(label, 1)):
             return Counterexample(position, label, _TABLE, least=False)
     return None
@@ -54,11 +60,10 @@ def _within(
     ranges = sampler.below(size)
     if math.prod(span.stop - span.start for span in ranges) > _MOST_CELLS:
         return None
-    with (
-        contextlib.suppress(TimeLimitError, MemoryLimitError),
-        budget.portion(budget.seconds_left() / 2) as part,
-    ):
-        found = first_mismatch(question, question.claim, sampler.table(ranges, part, size), part)
+    with contextlib.suppress(MemoryLimitError), budget.allowance(_TABLE_STEPS):
+        found = first_mismatch(
+            question, question.claim, sampler.table(ranges, budget, size), budget
+        )
         return found and replace(found, least=True)
     return None
 
@@ -108,12 +113,12 @@ def _at_flaw(
 
 def mex_by(attempts: Attempts, law: Formula, position: Point) -> int:
     """A position's nim-value, by a law for those of its options."""
-    arena, value = attempts.arena, fresh("value")
-    term = law.read(arena).term
+    symbolic, value = attempts.symbolic, fresh("value")
+    term = read_law(law, symbolic).term
     reached = conditions.some_move(
-        arena, lambda c: eq(conditions.option_value(arena, term, c), value)
+        symbolic, lambda c: eq(conditions.option_value(symbolic, term, c), value)
     )
-    here = substitute(reached, dict(zip(arena.position, map(number, position), strict=True)))
+    here = substitute(reached, dict(zip(symbolic.position, map(number, position), strict=True)))
     model = attempts.prover.least(conjunction(le(0, value), negation(here)), [value])
     assert model is not None
     return model[value.name]
@@ -123,21 +128,22 @@ def from_law(question: Question, attempts: Attempts, law: Law, position: Point) 
     """A position where a claim and a proved law disagree."""
     assert question.claim
     claimed(question.claim, question.values, position)  # It may have no value there.
-    label = label_by(attempts.arena, law, position, attempts.prover)
+    label = label_by(attempts.symbolic, law, position, attempts.prover)
     return Counterexample(position, label, "a proved law", True, law)
 
 
-def raise_fault(question: Question, arena: Arena, position: Sequence[int], budget: Budget) -> None:
+def raise_fault(
+    question: Question, symbolic: SymbolicGame, position: Sequence[int], budget: Budget
+) -> None:
     """Raise the error that the rules make at a position, in the words of every other question.
 
     It returns if the generator makes none.
     """
-    game, width = question.game, arena.subject.width
+    game, width = question.game, symbolic.spec.width
     parts = [tuple(position[start : start + width]) for start in range(0, len(position), width)]
-    with contextlib.suppress(TimeLimitError), budget.portion(2) as part:
+    with budget.allowance(_FAULT_STEPS):
         for origin in parts:
-            for option in game.options(origin):
-                part.check()
+            for option in metered(game, origin, budget.spend):
                 game.admit_option(origin, option)
         return
     raise RulesError(

@@ -15,21 +15,24 @@ from grundy.logic.formulas import conjunction, eq, exists, le, negation, substit
 from grundy.logic.nonlinear import relaxed
 from grundy.logic.smt import Linear
 from grundy.logic.term import BeyondError, Model, Term, fresh, subterms, value, variable
-from grundy.model.budget import Budget
+from grundy.runtime.budget import Budget
 
-_FIRST_SECONDS = 2.0
-_OPINION_SECONDS = 0.15
-_HASTY_SECONDS = 0.7
+_FIRST_TURN = 2e6
+"""Steps for each procedure at a formula. Each later turn has three times as many."""
+_SECOND_OPINION = 1.5e5
+"""Steps in which the automata may object to Z3, which is enough for most small formulas."""
+_HASTY = 7e5
+"""Steps for a formula that is likely to be false, or to come up again."""
 
 
 class UndecidedError(UnsettledError):
-    """No procedure finished in the time that it was given. That shows nothing."""
+    """No procedure finished in the steps that it was given. That shows nothing."""
 
 
 class _Procedure(Protocol):
     name: str
 
-    def find(self, formula: Term, seconds: float) -> Model | None: ...
+    def find(self, formula: Term, steps: float) -> Model | None: ...
 
 
 class Prover:
@@ -37,10 +40,9 @@ class Prover:
 
     def __init__(self, budget: Budget, signed: bool, patience: float = math.inf) -> None:
         self.patience = patience
-        """The most seconds that a procedure gets at one formula."""
+        """The most steps that a procedure gets at one formula."""
         self.used = ""
         """The procedure that gave the last answer."""
-        self.pause = budget.check
         self.budget, self._signed = budget, signed
         self._linear = Linear(budget)
         self._refuted: dict[Term, str] = {}
@@ -49,7 +51,7 @@ class Prover:
     @contextlib.contextmanager
     def hasty(self, wanted: bool) -> Iterator[None]:
         usual = self.patience
-        self.patience = min(usual, _HASTY_SECONDS) if wanted else usual
+        self.patience = min(usual, _HASTY) if wanted else usual
         try:
             yield
         finally:
@@ -86,11 +88,11 @@ class Prover:
             lambda: self._linear,
             lambda: self.automata(formula),
         ]
-        seconds, too_large = _FIRST_SECONDS, False
+        steps, too_large = _FIRST_TURN, False
         while True:
             for make in list(makers):
                 try:
-                    found = (procedure := make()).find(formula, min(seconds, self.patience))
+                    found = (procedure := make()).find(formula, min(steps, self.patience))
                 except TimeoutError:
                     self.budget.check()
                 except (BeyondError, RecursionError, TooLargeError) as error:
@@ -103,9 +105,9 @@ class Prover:
                     if found is None:
                         self._refuted[formula] = procedure.name
                     return found
-            if seconds >= self.patience or not makers:
+            if steps >= self.patience or not makers:
                 raise UndecidedError("The decision procedures ran out of time or room.")
-            seconds *= 3
+            steps *= 3
 
     def find_warily(self, formula: Term) -> Model | None:
         """As `find`. Quantifiers are Z3's hardest case, so the automata get a moment to object."""
@@ -113,7 +115,7 @@ class Prover:
         by_z3 = found is None and self.used == self._linear.name
         if by_z3 and any(term.op == "exists" for term in subterms(formula)):
             with contextlib.suppress(BeyondError, RecursionError, TimeoutError, TooLargeError):
-                return self.automata(formula).find(formula, _OPINION_SECONDS)
+                return self.automata(formula).find(formula, _SECOND_OPINION)
         return found
 
     def least(self, formula: Term, objectives: Sequence[Term]) -> Model | None:
@@ -147,6 +149,8 @@ class Prover:
         if self._signed or numeration_for(general) is None:
             rest = substitute(general, constants)
             while (model := self.find(rest)) is not None:
+                # Which one Z3 comes on first depends on all the terms that were made before.
+                model = self._linear.least(rest, [result.name for result in results]) or model
                 yield (found := [model[result.name] for result in results])
                 rest = conjunction(rest, negation(conjunction(*map(eq, results, found))))
             return

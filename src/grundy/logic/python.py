@@ -37,8 +37,8 @@ BINDINGS = {
 
 def python(term: Term, binding: int = CHOICE) -> str:
     """The text, in brackets if it binds less tightly than this."""
-    text, own = _written(term)
-    return text if own >= binding else f"({text})"
+    text, tightness = _written(term)
+    return text if tightness >= binding else f"({text})"
 
 
 def _written(term: Term) -> tuple[str, int]:
@@ -74,9 +74,9 @@ def _written(term: Term) -> tuple[str, int]:
         case "lookup":
             return f"{term.data}[{python(args[0])}]", ATOM
         case "*" | "//" | "%" | "&" | "|" | "^":
-            own = BINDINGS[term.op]
-            left = python(args[0], POWER if args[0].op == "sum" else own)
-            return f"{left} {term.op} {python(args[1], own + 1)}", own
+            binding = BINDINGS[term.op]
+            left = python(args[0], POWER if args[0].op == "sum" else binding)
+            return f"{left} {term.op} {python(args[1], binding + 1)}", binding
     raise BeyondError(f"{term.op} has no short form in Python")
 
 

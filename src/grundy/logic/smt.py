@@ -1,14 +1,20 @@
 """Deciding linear formulas with Z3."""
 
+import contextlib
+from collections.abc import Sequence
 from typing import Any
 
 from grundy.logic.smtlib import script
 from grundy.logic.term import Model, Term
-from grundy.model.budget import Budget
+from grundy.runtime.budget import Budget
 
 _MOST = 2**31 - 1
-_STEPS_A_SECOND = 150_000
-"""Far fewer than Z3 does, so that steps run out before time, alike on any machine."""
+_RESOURCES_A_STEP = 0.15
+"""Z3 counts its own work. It mostly does far more in a step, but not with large numbers."""
+_SPENT_A_RESOURCE, _STEPS_A_CALL, _STEPS_A_CHARACTER = 0.35, 1500, 0.2
+"""What a call is charged, measured on the provers' formulas."""
+_LEAST_RESOURCES = 200_000
+"""For putting one model in order."""
 # Each of Z3's tactics is quick on formulas that another never finishes. They share the steps so.
 _QUANTIFIED = (("qsat", 2), ("smt", 0.4))
 _UNQUANTIFIED = (("smt", 0.3), ("qflia", 1), ("qsat", 1))
@@ -20,8 +26,41 @@ class Linear:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._context: Any = None
+        self._counted = 0
 
-    def find(self, formula: Term, seconds: float) -> Model | None:
+    def least(self, formula: Term, names: Sequence[str]) -> Model | None:
+        """The model that is least in these variables, in order, if Z3 finds it soon."""
+        if "(exists " in (text := script(formula)):
+            return None
+        import z3
+
+        self._context = self._context or z3.Context()
+        self._budget.spend(_STEPS_A_CALL + _STEPS_A_CHARACTER * len(text))
+        solver = z3.Optimize(ctx=self._context)
+        solver.set(rlimit=_LEAST_RESOURCES, timeout=self._timeout())
+        with contextlib.suppress(z3.Z3Exception):
+            solver.from_string(text)
+            for name in names:
+                solver.minimize(z3.Int(f"${name}", self._context))
+            if solver.check() == z3.sat:
+                return self._model(solver, formula)
+        return None
+
+    def _resources(self, solver: Any) -> int:
+        """Those that the whole context has used. Z3 lists no count that is 0."""
+        statistics, key = solver.statistics(), "rlimit count"
+        return int(statistics.get_key_value(key)) if key in statistics.keys() else self._counted  # noqa: SIM118
+
+    def _timeout(self) -> int:
+        return int(max(1, min(1000 * self._budget.seconds_left(), _MOST)))
+
+    def _model(self, solver: Any, formula: Term) -> Model:
+        import z3
+
+        model, found = solver.model(), {x: z3.Int(f"${x}", self._context) for x in formula.free}
+        return {name: _integer(model.eval(var, True)) for name, var in found.items()}
+
+    def find(self, formula: Term, steps: float) -> Model | None:
         """A model, or None if there is none. Raises `TimeoutError` if that stays open."""
         text = script(formula)
         import z3
@@ -29,23 +68,24 @@ class Linear:
         self._context = self._context or z3.Context()
         tactics = _QUANTIFIED if "(exists " in text else _UNQUANTIFIED
         for tactic, share in tactics:
-            self._budget.check()
-            left = min(seconds, self._budget.seconds_left())
+            self._budget.spend(_STEPS_A_CALL + _STEPS_A_CHARACTER * len(text))
             solver = z3.Then("simplify", tactic, ctx=self._context).solver()
-            solver.set(timeout=int(max(1, min(1000 * left, _MOST))))
-            if (steps := _STEPS_A_SECOND * seconds * share) < _MOST:
-                solver.set(rlimit=int(max(1, steps)))
+            solver.set(timeout=self._timeout())
+            if (resources := _RESOURCES_A_STEP * steps * share) < _MOST:
+                solver.set(rlimit=int(max(1, resources)))
             try:
                 solver.from_string(text)
                 answer = solver.check()
             except z3.Z3Exception:
                 continue
+            counted, self._counted = self._counted, self._resources(solver)
+            self._budget.measure()  # Z3 may have been the first to see the time limit.
+            self._budget.check()
+            self._budget.spend((self._counted - counted) % 2**32 * _SPENT_A_RESOURCE)
             if answer == z3.unsat:
                 return None
             if answer == z3.sat:
-                model = solver.model()
-                found = {name: z3.Int(f"${name}", self._context) for name in formula.free}
-                return {name: _integer(model.eval(var, True)) for name, var in found.items()}
+                return self._model(solver, formula)
             if "keyboard" in solver.reason_unknown():
                 raise KeyboardInterrupt
         raise TimeoutError

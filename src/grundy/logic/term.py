@@ -25,6 +25,7 @@ import itertools
 import math
 import operator
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -81,6 +82,8 @@ class Predicate:
 
 
 _made: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_recent: deque[Term] = deque(maxlen=50_000)
+"""A term that died would come back with another serial, at the whim of the garbage collector."""
 _making = threading.Lock()
 _serials = itertools.count()
 
@@ -98,6 +101,7 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
             if op == "*" and args[0] is args[1]:
                 term.bounds = 0, None
             _made[key] = term
+            _recent.append(term)
     return term
 
 

@@ -13,30 +13,32 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from grundy.engines.native import Array
+from grundy.engines.arrays import Array
 from grundy.misere.diagrams import Diagrams, Options
 from grundy.misere.monoid import Monoid, Word, least_words
-from grundy.misere.pace import Pace
 from grundy.misere.rows import Moves, Tamer, Values, listed, option_values
 from grundy.misere.tame import TAME, WildError
 from grundy.misere.verification import Verifier
+from grundy.runtime.budget import Budget
 
 _ALWAYS_EXACT = 32
 _MOST_REWRITES = 3
+_PRODUCTS_A_STEP = 50
+"""In making a multiplication table."""
 
 
 class Stage:
     """A monoid, with values that are verified for all sums of the games so far."""
 
-    def __init__(self, monoid: Monoid, words: list[Word], pace: Pace) -> None:
-        self.monoid, self.values, self._pace = monoid, Values(), pace
+    def __init__(self, monoid: Monoid, words: list[Word], budget: Budget) -> None:
+        self.monoid, self.values, self._budget = monoid, Values(), budget
         self.words = words
         """Each element as a sum of games."""
         self._known: dict[frozenset[int], int] = {frozenset(): 0}
 
     @functools.cached_property
     def verifier(self) -> Verifier:
-        return Verifier(self.monoid, self._pace)
+        return Verifier(self.monoid, self._budget)
 
     def value_for(self, options: frozenset[int], candidates: Iterable[int]) -> int | None:
         """At most one element fits a game with such options, as the monoid is reduced."""
@@ -57,8 +59,8 @@ class Stage:
 class Builder:
     """An interrupted `add` leaves the quotient as it was, and may be called again."""
 
-    def __init__(self, pace: Pace) -> None:
-        self._pace, self._diagrams = pace, Diagrams(pace)
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._diagrams = budget, Diagrams(budget)
         self._moves: list[Moves] = [listed([])]
         self._exact: set[int] = set()
         """The games that go into the diagrams."""
@@ -68,7 +70,7 @@ class Builder:
         self._tame: Tamer | None = Tamer()
         self._kinds = {0: 0}
         """While all is tame, the element for each Nim position."""
-        self.stage = Stage(Monoid(np.zeros((1, 1), np.uint16), np.array([False])), [()], pace)
+        self.stage = Stage(Monoid(np.zeros((1, 1), np.uint16), np.array([False])), [()], budget)
 
     @property
     def monoid(self) -> Monoid:
@@ -127,9 +129,10 @@ class Builder:
         times: Callable[[int, int], int],
         lost: Callable[[int], bool],
     ) -> Stage:
-        self._pace.budget.reserve(2 * len(words) ** 2, "The multiplication table")
+        self._budget.reserve(2 * len(words) ** 2, "The multiplication table")
+        self._budget.spend(len(words) * (len(games) + len(words) / _PRODUCTS_A_STEP))
         sums = [tuple(games[generator] for generator in word) for word in words.values()]
-        return Stage(Monoid.generated(words, times, lost), sums, self._pace)
+        return Stage(Monoid.generated(words, times, lost), sums, self._budget)
 
     def _rebuilt(self) -> Stage | None:
         """None if that proved some guess wrong, and mended it."""
@@ -141,7 +144,7 @@ class Builder:
             if number not in self._exact:
                 sums[number] = tuple(level for game in self._words[number] for level in sums[game])
                 continue
-            rows = (row for own in moves() for row in own.tolist())
+            rows = (row for array in moves() for row in array.tolist())
             options = frozenset(
                 tuple(sorted(x for game in row for x in sums[game])) for row in rows
             )

@@ -9,15 +9,17 @@ from collections.abc import Sequence
 from math import lcm
 
 from grundy.errors import MemoryLimitError
-from grundy.misere.pace import Pace
+from grundy.runtime.budget import Budget
 
 MAX_ORDER, MAX_GAMES, MAX_POWER = 4200, 200, 100
 Options = frozenset[tuple[int, ...]]
 """Each is a sum of games below, by their numbers."""
 _NONE, _ALL = 0, 1
+_STEPS_A_NODE = 12
+"""Measured, with the unions and shifts that lead to it."""
 
 
-class TooLargeError(MemoryLimitError):
+class QuotientTooLargeError(MemoryLimitError):
     def __init__(self, limit: str = f"{MAX_ORDER:,} elements") -> None:
         super().__init__(f"The quotient passes the limit of {limit}, and may be infinite.")
 
@@ -33,8 +35,8 @@ class _Level:
 class Diagrams:
     """After an interruption, it keeps what it knew."""
 
-    def __init__(self, pace: Pace) -> None:
-        self._pace, self._budget = pace, pace.budget
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
         self._nodes: list[tuple[int, tuple[int, ...], int]] = [(0, (_NONE,), 0), (0, (_ALL,), 0)]
         """The game, the sequence, and where its loop starts. The constants serve every game."""
         self._numbers: dict[tuple[int, tuple[int, ...], int], int] = {}
@@ -45,7 +47,7 @@ class Diagrams:
     def lost(self, games: Sequence[Options]) -> int:
         """The P-positions of these games, which are numbered from 1 and each have a move."""
         if len(games) > MAX_GAMES:
-            raise TooLargeError(f"{MAX_GAMES} generators")
+            raise QuotientTooLargeError(f"{MAX_GAMES} generators")
         empty = _ALL
         for number, options in enumerate(games, 1):
             if number == len(self._levels) or self._levels[number].options != options:
@@ -80,8 +82,7 @@ class Diagrams:
         if len(row) == 1 and row[0] <= _ALL:
             return row[0]
         if (found := self._numbers.get(key := (game, tuple(row), start))) is None:
-            if self._budget.due:
-                self._pace.pause()
+            self._budget.spend(_STEPS_A_NODE)
             self._nodes.append(key)
             found = self._numbers[key] = len(self._nodes) - 1
         return found
@@ -125,15 +126,14 @@ class Diagrams:
             row, place, movers = list[int](), 0, _NONE
             seen: dict[tuple[int, int], int] = {}
             while (place, movers) not in seen:
-                if self._budget.due:
-                    self._pace.pause()
+                self._budget.spend(_STEPS_A_NODE)
                 seen[place, movers] = len(row)
                 row.append(self._kernel(self._union(given[place], movers), game - 1))
                 level.found.add(row[-1])
                 if len(level.found) > MAX_ORDER:  # Each belongs to another element.
-                    raise TooLargeError
+                    raise QuotientTooLargeError
                 if len(row) > MAX_POWER:
-                    raise TooLargeError(f"{MAX_POWER} powers of one element")
+                    raise QuotientTooLargeError(f"{MAX_POWER} powers of one element")
                 movers = self._movers(row[-1], game)
                 place = place + 1 if place + 1 < len(given) else start
             found = level.kernels[won] = self._node(game, row, seen[place, movers])

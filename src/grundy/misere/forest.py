@@ -10,12 +10,12 @@ from collections.abc import Iterable
 
 from grundy.engines.definition import Definition
 from grundy.errors import InputError
-from grundy.misere.pace import Pace
 from grundy.misere.tame import FICKLE_ZERO, TAME, tame_value
 from grundy.model.convention import Play
 from grundy.model.game import Game
 from grundy.model.options import Coordinates, Offer, targets
 from grundy.nimbers import mex
+from grundy.runtime.budget import Budget
 
 Sum = tuple[int, ...]
 """Nodes, ascending."""
@@ -29,17 +29,17 @@ class OfferError(InputError):
 
 
 def total(nodes: Iterable[int]) -> Sum:
-    own = sorted(nodes)
-    if (pairs := own.count(ONE) & ~1) > 0:
-        del own[(first := own.index(ONE)) : first + pairs]
-    return tuple(own)
+    ordered = sorted(nodes)
+    if (pairs := ordered.count(ONE) & ~1) > 0:
+        del ordered[(first := ordered.index(ONE)) : first + pairs]
+    return tuple(ordered)
 
 
 class Forest:
     """A node's options hold only earlier nodes. After an interruption, it keeps what it knew."""
 
-    def __init__(self, pace: Pace) -> None:
-        self._pace = pace
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
         self.options: list[frozenset[Sum]] = []
         self.kinds: list[int | None] = []
         """The Nim position of each node that is tame, along with all that it leads to."""
@@ -62,27 +62,27 @@ class Forest:
         """This raises the error of any position that it leads to."""
         if (found := self.find(game, position)) is not None:
             return found
-        pace = self._pace
+        budget = self._budget
         if game not in self._searches:
-            self._searches[game] = Definition(game, Play.MISERE, pace.budget, pace.pause)
+            self._searches[game] = Definition(game, Play.MISERE, budget)
         search, known = self._searches[game], self.positions.setdefault(game, {})
         search.label(position)
         key = search.key
-        for own in [*itertools.islice(reversed(search.labels), len(search.labels) - len(known))][
+        for at in [*itertools.islice(reversed(search.labels), len(search.labels) - len(known))][
             ::-1
         ]:
             options = set()
-            for option in game.options(own):
-                if pace.budget.due:
-                    pace.budget.report("Searching", len(known))
-                    pace.pause()
+            for option in game.options(at):
+                if budget.due:
+                    budget.report("Searching", len(known))
+                budget.spend(1)
                 if isinstance(option, tuple):
                     options.add(known[key(option)])
                 elif isinstance(option, Offer):
                     raise OfferError(game)
                 else:
                     options.add(total(x for target in targets(option) for x in known[key(target)]))
-            known[own] = self.tree(frozenset(options))
+            known[at] = self.tree(frozenset(options))
         return known[key(position)]
 
     def kind(self, nodes: Sum) -> int | None:
@@ -99,9 +99,9 @@ class Forest:
     def heap(self, size: int) -> Sum:
         while (last := len(self._heaps)) <= size:
             odd = last % 2 and last > 1
-            own = (ONE, *self._heaps[-1]) if odd else self._node(frozenset(self._heaps))
-            self._sizes[own] = last
-            self._heaps.append(own)
+            made = (ONE, *self._heaps[-1]) if odd else self._node(frozenset(self._heaps))
+            self._sizes[made] = last
+            self._heaps.append(made)
         return self._heaps[size]
 
     def _node(self, options: frozenset[Sum]) -> Sum:

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grundy.misere.forest import Forest, Sum, total
-from grundy.misere.pace import Pace
 from grundy.misere.tame import TAME, misere_value, tame_value
-from grundy.model.recursion import work_out
 from grundy.nimbers import mex
+from grundy.runtime.budget import Budget
+from grundy.runtime.recursion import work_out
 from grundy.words import digits
 
 
@@ -38,10 +38,10 @@ class Genus(NamedTuple):
 
 
 def shortest(exponents: Sequence[int]) -> tuple[int, ...]:
-    own = [*exponents]
-    while len(own) > 2 and own[-1] == own[-3]:
-        own.pop()
-    return tuple(own)
+    trimmed = [*exponents]
+    while len(trimmed) > 2 and trimmed[-1] == trimmed[-3]:
+        trimmed.pop()
+    return tuple(trimmed)
 
 
 @functools.lru_cache(4096)
@@ -54,12 +54,12 @@ def _exponents(options: frozenset[Genus]) -> tuple[int, ...]:
     found = [mex({option.exponent(0) for option in options})]
     settled = max(len(option.exponents) for option in options)
     while len(found) <= settled or found[-1] != found[-3]:
-        own = {option.exponent(len(found)) for option in options}
-        found.append(mex({*own, found[-1], found[-1] ^ 1}))  # A heap of 2 goes to 0 or to 1.
+        seen = {option.exponent(len(found)) for option in options}
+        found.append(mex({*seen, found[-1], found[-1] ^ 1}))  # A heap of 2 goes to 0 or to 1.
     return shortest(found)
 
 
-class _Entry(NamedTuple):
+class _Known(NamedTuple):
     genus: Genus
     replies: frozenset[int]
     """If it is wild, the Nim positions of its tame options."""
@@ -68,10 +68,10 @@ class _Entry(NamedTuple):
 class Genera:
     """After an interruption, it keeps what it knew."""
 
-    def __init__(self, forest: Forest, pace: Pace) -> None:
-        self._forest, self._pace = forest, pace
-        self._entries: dict[Sum, _Entry] = {}
-        self._by_options: dict[frozenset[_Entry], _Entry] = {}
+    def __init__(self, forest: Forest, budget: Budget) -> None:
+        self._forest, self._budget = forest, budget
+        self._entries: dict[Sum, _Known] = {}
+        self._by_options: dict[frozenset[_Known], _Known] = {}
 
     def of(self, nodes: Sum) -> Genus:
         work_out(nodes, self._entries, self._settle)
@@ -91,11 +91,10 @@ class Genera:
     def _settle(self, state: Sum) -> Iterator[Sum]:
         entries, found = self._entries, set()
         if (kind := self.kind(state)) is not None:
-            entries[state] = _Entry(of_kind(kind), frozenset())
+            entries[state] = _Known(of_kind(kind), frozenset())
             return
         for node in set(state):
-            if self._pace.budget.due:
-                self._pace.pause()
+            self._budget.spend(2 * len(self._forest.options[node]))
             (rest := [*state]).remove(node)
             for option in self._forest.options[node]:
                 if (after := total([*rest, *option])) not in entries:
@@ -106,15 +105,16 @@ class Genera:
         entries[state] = self._by_options[options]
 
 
-def _entry(options: frozenset[_Entry]) -> _Entry:
+def _entry(options: frozenset[_Known]) -> _Known:
     """A wild option does no harm if it can be answered, in normal and in misère play alike."""
     genera = frozenset(option.genus for option in options)
-    kinds = frozenset(kind for own in genera if own.tame and (kind := own.kind) is not None)
+    kinds = frozenset(kind for genus in genera if genus.tame and (kind := genus.kind) is not None)
     if kinds and (kind := tame_value(kinds)) is not None:
         replies = [option.replies for option in options if not option.genus.tame]
         if all(
-            any(x >> 1 == kind >> 1 for x in own) and misere_value(kind) in map(misere_value, own)
-            for own in replies
+            any(x >> 1 == kind >> 1 for x in answers)
+            and misere_value(kind) in map(misere_value, answers)
+            for answers in replies
         ):
-            return _Entry(of_kind(kind), frozenset())
-    return _Entry(Genus(mex({own.value for own in genera}), _exponents(genera), False), kinds)
+            return _Known(of_kind(kind), frozenset())
+    return _Known(Genus(mex({genus.value for genus in genera}), _exponents(genera), False), kinds)

@@ -8,14 +8,16 @@ from typing import Protocol
 
 import numpy as np
 
-from grundy.engines.native import Array
-from grundy.misere.pace import Pace
-from grundy.misere.rows import Moves, listed
+from grundy.engines.arrays import Array
+from grundy.misere.rows import STEPS_A_GAME, Moves, listed
 from grundy.model.code import ANY, DISTINCT, Code
-from grundy.periods.cycle import Cycle, Repeating, find_cycle, first_misfit
-from grundy.periods.theorems import theorem_for
+from grundy.periods.cycle import Cycle, Periodic, find_cycle, first_misfit
+from grundy.periods.theorems import criterion_for
+from grundy.runtime.budget import Budget
 
 THEOREM = "the misère periodicity theorem"
+_STEPS_A_SPLIT = 0.02
+"""A heap has about as many splits as tokens, and NumPy takes them all at once."""
 
 
 class Extending(Protocol):
@@ -26,8 +28,8 @@ class Extending(Protocol):
 
 def heaps_needed(code: Code, cycle: Cycle) -> int | None:
     """If a cycle fits so many heaps, each later one has the options of one before, by value."""
-    theorem = theorem_for(code, cycle, False)
-    return None if theorem is None or theorem.by_carries or cycle.saltus else theorem.heaps
+    found = criterion_for(code, cycle, False)
+    return None if found is None or found.by_carries or cycle.saltus else found.heaps
 
 
 def may_repeat(code: Code) -> bool:
@@ -39,7 +41,7 @@ def proves(code: Code, values: Array, cycle: Cycle) -> bool:
     return needed is not None and needed <= len(values) and first_misfit(values, cycle) is None
 
 
-def moves_of(code: Code, heap: int, numbers: Array, pace: Pace) -> Moves:
+def moves_of(code: Code, heap: int, numbers: Array, budget: Budget) -> Moves:
     """`numbers` gives each smaller heap's number among the games."""
 
     def moves() -> Iterator[Array]:
@@ -51,8 +53,7 @@ def moves_of(code: Code, heap: int, numbers: Array, pace: Pace) -> Moves:
                     yield numbers[np.stack([lefts, heap - take - lefts], 1)]
                     continue
                 for parts in way.splits(heap - take):
-                    if pace.budget.due:
-                        pace.pause()
+                    budget.spend(2)
                     others.append(parts)
         yield from (numbers[rows] for rows in listed(others)())
 
@@ -62,8 +63,8 @@ def moves_of(code: Code, heap: int, numbers: Array, pace: Pace) -> Moves:
 class Run:
     """Several runs may share a monoid, and a later one may refine the values of an earlier."""
 
-    def __init__(self, code: Code, games: Extending, pace: Pace) -> None:
-        self.code, self._games, self._pace = code, games, pace
+    def __init__(self, code: Code, games: Extending, budget: Budget) -> None:
+        self.code, self._games, self._budget = code, games, budget
         self._numbers, self._size, self._next_look = np.zeros(64, np.int64), 1, 2
         self._repeats = may_repeat(code)
         self._cycle: Cycle | None = None
@@ -84,12 +85,12 @@ class Run:
         """Up to this heap, or until the values are proved to repeat."""
         while not self.reaches(last):
             heap, self._cycle = self._size, None
-            self._pace.budget.report("Misère quotient", heap - 1, None, "heap")
-            self._pace.pause()
+            self._budget.report("Misère quotient", heap - 1, None, "heap")
+            self._budget.spend(STEPS_A_GAME + heap * _STEPS_A_SPLIT)
             if heap == len(self._numbers):
                 self._numbers = np.resize(self._numbers, 2 * heap)
             self._numbers[heap] = len(self._games.values)
-            self._games.add(moves_of(self.code, heap, self._numbers, self._pace))
+            self._games.add(moves_of(self.code, heap, self._numbers, self._budget))
             self._size += 1
             if self._repeats and (heap >= self._next_look or heap == last):
                 self._next_look = heap + 1 + heap // 64
@@ -101,6 +102,6 @@ class Run:
         match = max(take + (self._size - 1 - take) * (parts - 1) // parts, 1)
         return find_cycle(self.values, match if parts > 1 else take + 1, False, lambda: None)
 
-    def sequence(self) -> Repeating:
+    def sequence(self) -> Periodic:
         """With no cycle, it serves only the heaps that were added."""
-        return Repeating(self.cycle or Cycle(self._size, 1), self.values)
+        return Periodic(self.cycle or Cycle(self._size, 1), self.values)

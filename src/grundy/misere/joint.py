@@ -6,17 +6,17 @@ from collections.abc import Iterable, Mapping
 from grundy.misere.builder import Builder
 from grundy.misere.forest import Forest, Sum
 from grundy.misere.heaps import Run
-from grundy.misere.pace import Pace
-from grundy.misere.rows import listed
+from grundy.misere.rows import STEPS_A_GAME, listed
 from grundy.model.code import Code
+from grundy.runtime.budget import Budget
 
 
 class Joint:
     """After an interruption, it keeps what it knew."""
 
-    def __init__(self, forest: Forest, pace: Pace) -> None:
-        self._forest, self._pace = forest, pace
-        self.builder = Builder(pace)
+    def __init__(self, forest: Forest, budget: Budget) -> None:
+        self._forest, self._budget = forest, budget
+        self.builder = Builder(budget)
         self.runs: dict[Code, Run] = {}
         self.numbers: dict[int, int] = {}
         """Each node's number among the builder's games."""
@@ -30,12 +30,12 @@ class Joint:
             new |= below
             pending += below
         for node in sorted(new):
-            self._pace.pause()
+            self._budget.spend(STEPS_A_GAME + len(options[node]))
             number = len(self.builder.values)
             self.builder.add(listed([numbers[x] for x in option] for option in options[node]))
             numbers[node] = number
         for code in heaps.keys() - self.runs.keys():
-            self.runs[code] = Run(code, self.builder, self._pace)
+            self.runs[code] = Run(code, self.builder, self._budget)
         # One code may refine the monoid, and so undo the period of another.
         while short := [code for code, top in heaps.items() if not self.runs[code].reaches(top)]:
             self.runs[short[0]].extend(heaps[short[0]])

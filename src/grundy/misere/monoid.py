@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from grundy.engines.native import Array
-from grundy.misere.diagrams import MAX_ORDER, TooLargeError
+from grundy.engines.arrays import Array
+from grundy.misere.diagrams import MAX_ORDER, QuotientTooLargeError
 from grundy.model.signature import letters
 
 Word = tuple[int, ...]
@@ -26,7 +26,7 @@ def least_words(one: int, count: int, times: Callable[[int, int], int]) -> dict[
                 words[product] = (*words[element], generator)
                 found.append(product)
                 if len(found) > MAX_ORDER:
-                    raise TooLargeError
+                    raise QuotientTooLargeError
     return words
 
 

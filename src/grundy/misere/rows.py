@@ -6,11 +6,13 @@ from typing import Protocol
 
 import numpy as np
 
-from grundy.engines.native import Array
+from grundy.engines.arrays import Array
 from grundy.misere.tame import TAME, WildError, tame_value
 
 Moves = Callable[[], Iterable[Array]]
 """A game's options, each a row of earlier games' numbers. Game 0 has no move."""
+STEPS_A_GAME = 80
+"""For the values of a game's options, which is most of adding it to a monoid."""
 
 
 class Multiplying(Protocol):
@@ -21,7 +23,7 @@ def listed(options: Iterable[Sequence[int]]) -> Moves:
     rows: dict[int, list[Sequence[int]]] = {}
     for option in options:
         rows.setdefault(len(option) or 1, []).append(option or [0])
-    arrays = [np.array(own, np.int32) for own in rows.values()]
+    arrays = [np.array(alike, np.int32) for alike in rows.values()]
     return lambda: arrays
 
 

@@ -2,27 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from grundy.misere.forest import Forest, Sum, total
-from grundy.misere.pace import Pace
 from grundy.misere.tame import TAME
 from grundy.model.game import Game, Piece
-from grundy.model.recursion import work_out
+from grundy.runtime.budget import Budget
+from grundy.runtime.recursion import work_out
 
 if TYPE_CHECKING:
     from grundy.engines.search.rules import Key, Rules
 
 SMALL_REGION = 10
 """Up to this size a region's whole tree is built, so that it merges with those that equal it."""
+_STEPS_A_REGION, _STEPS_A_MOVE = 40, 1
+"""Measured."""
 
 
 class Regions:
     """The trees of a board's regions, which are far fewer than the boards."""
 
-    def __init__(self, rules: Rules, forest: Forest, pace: Pace) -> None:
-        self.rules, self._forest, self._pace = rules, forest, pace
+    def __init__(self, rules: Rules, forest: Forest, budget: Budget) -> None:
+        self.rules, self._forest, self._budget = rules, forest, budget
         self.trees: dict[Key, Sum] = {}
 
     def tree(self, keys: Iterable[Key]) -> Sum:
@@ -32,8 +34,7 @@ class Regions:
         trees, stack = self.trees, [start]
         listed: dict[Key, list[Any]] = {}
         while stack:
-            if self._pace.budget.due:
-                self._pace.pause()
+            self._budget.spend(_STEPS_A_REGION)
             if (key := stack[-1]) in trees:
                 stack.pop()
             elif key not in listed:
@@ -45,13 +46,13 @@ class Regions:
         return trees[start]
 
 
-class Search:
+class MisereSearch:
     """A large region is a node too, numbered from -1 down, whose options are listed on demand."""
 
     method = "exact search of the sum"
 
-    def __init__(self, forest: Forest, pace: Pace) -> None:
-        self._forest, self._pace = forest, pace
+    def __init__(self, forest: Forest, budget: Budget) -> None:
+        self._forest, self._budget = forest, budget
         self._regions: dict[Game, Regions] = {}
         self._numbers: dict[tuple[Regions, Key], int] = {}
         self._large: list[tuple[Regions, Key, int]] = []
@@ -60,7 +61,7 @@ class Search:
 
     def regions(self, game: Game) -> Regions | None:
         if game.regions and game not in self._regions:
-            self._regions[game] = Regions(game.regions(), self._forest, self._pace)
+            self._regions[game] = Regions(game.regions(), self._forest, self._budget)
         return self._regions.get(game)
 
     def wins(self, summands: Iterable[Piece]) -> bool:
@@ -85,12 +86,12 @@ class Search:
             nodes.append(self._numbers[regions, key])
         return nodes
 
-    def _options(self, node: int) -> Iterable[Sum]:
+    def _options(self, node: int) -> Collection[Sum]:
         if node >= 0:
             return self._forest.options[node]
         if node not in self._listed:
             regions, key, _ = self._large[~node]
-            options = (total(self._nodes(regions, own)) for own in regions.rules.options(key))
+            options = (total(self._nodes(regions, left)) for left in regions.rules.options(key))
             self._listed[node] = [*dict.fromkeys(options)]
         return self._listed[node]
 
@@ -103,9 +104,9 @@ class Search:
         if state[0] >= 0 and (kind := self._forest.kind(state)) is not None:
             wins[state] = not TAME.lost(kind)
             return
-        if self._pace.budget.due:
-            self._pace.budget.report("Searching", len(wins))
-            self._pace.pause()
+        if self._budget.due:
+            self._budget.report("Searching", len(wins))
+        self._budget.spend(_STEPS_A_MOVE * sum(len(self._options(node)) for node in set(state)))
         open_ = set()
         for node in set(state):
             (rest := [*state]).remove(node)

@@ -10,13 +10,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from grundy.engines.native import Array
+from grundy.engines.arrays import Array
 from grundy.misere.monoid import Monoid
-from grundy.misere.pace import Pace
+from grundy.runtime.budget import Budget
 
 Gaps = dict[int, list[int]]
 """By value, the gaps that lie within no other. A set of elements is an integer's bits."""
 _MOST_REMEMBERED = 200_000
+_STEPS_A_GAP = 2
+"""Measured."""
 
 
 def _bits(flags: Array) -> int:
@@ -36,8 +38,8 @@ def _note(gaps: Gaps, value: int, gap: int) -> bool:
 class Verifier:
     """The monoid is commutative, and its identity is not in the P-portion."""
 
-    def __init__(self, monoid: Monoid, pace: Pace) -> None:
-        self._monoid, self._pace = monoid, pace
+    def __init__(self, monoid: Monoid, budget: Budget) -> None:
+        self._monoid, self._budget = monoid, budget
         self._losing = [_bits(monoid.p_portion[row]) for row in monoid.table]
         self._everything = (1 << monoid.order) - 1
         self._games: Gaps = {}
@@ -87,9 +89,9 @@ class Verifier:
         for value in sorted(self._games, reverse=True):
             if mask != self._masks[value]:
                 mask, wider, sums = self._masks[value], sums, {}
-                for own, gaps in wider.items():
+                for total, gaps in wider.items():
                     for gap in {gap & mask for gap in gaps} - {0}:
-                        _note(sums, own, gap)
+                        _note(sums, total, gap)
             for gap in self._games[value]:
                 if alone_too and gap & mask:
                     _note(sums, value, gap & mask)
@@ -99,16 +101,15 @@ class Verifier:
 
     def _add_copies(self, sums: Gaps, value: int, gap: int, mask: int) -> bool:
         """False as soon as a sum fails."""
-        pending = [(own, own_gap) for own, gaps in sums.items() for own_gap in gaps]
-        for own, own_gap in pending:
-            if self._pace.budget.due:
-                self._pace.pause()
-            if own_gap & 1:
+        pending = [(total, total_gap) for total, gaps in sums.items() for total_gap in gaps]
+        for total, total_gap in pending:
+            self._budget.spend(_STEPS_A_GAP)
+            if total_gap & 1:
                 return False
-            if (both := self._over(gap, own) & mask) and (
-                both := both & self._over(own_gap, value)
+            if (both := self._over(gap, total) & mask) and (
+                both := both & self._over(total_gap, value)
             ):
-                product = self._monoid.times(own, value)
+                product = self._monoid.times(total, value)
                 pending += [(product, both)] * _note(sums, product, both)
         return True
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from grundy.model.game import Part
 from grundy.model.options import Option
-from grundy.model.position import Part
 
 Kind = Literal[
     "label",

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import Any
 
 from grundy.errors import InputError
-from grundy.model.game import Game
+from grundy.model.game import Game, Part, Position
+from grundy.model.move import Move
 from grundy.model.options import Coordinates, Option, targets
-from grundy.model.position import Move, Part, Position
 from grundy.words import show
 
 MAX_SQUARES = 4096

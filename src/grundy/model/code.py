@@ -98,15 +98,15 @@ class Code:
     @staticmethod
     def of(digits: Mapping[int, Digit], tail: Iterable[Digit] = (), start: int = 0) -> Code:
         """The one spelling of a code, with the shortest and earliest tail."""
-        cycle, own = tuple(tail), dict(digits)
+        cycle, listed = tuple(tail), dict(digits)
         if not any(cycle):
             cycle, start = (), 0
         sizes = (k for k in range(1, len(cycle)) if cycle == cycle[k:] + cycle[:k])
         cycle = cycle[: next(sizes, len(cycle))]
-        while start > 1 and own.get(start - 1, ()) == cycle[-1]:
-            own.pop(start := start - 1, None)
+        while start > 1 and listed.get(start - 1, ()) == cycle[-1]:
+            listed.pop(start := start - 1, None)
             cycle = cycle[-1:] + cycle[:-1]
-        return Code(tuple(sorted(pair for pair in own.items() if pair[1])), cycle, start)
+        return Code(tuple(sorted(pair for pair in listed.items() if pair[1])), cycle, start)
 
     def __str__(self) -> str:
         if self.largest_take > _LONGEST_WRITTEN:

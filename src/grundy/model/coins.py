@@ -12,9 +12,9 @@ from typing import Any
 
 from grundy.errors import InputError, RulesError
 from grundy.model import faults, pictures
-from grundy.model.game import Game
+from grundy.model.game import Game, Part, Position
+from grundy.model.move import Move
 from grundy.model.options import Coordinates, Option, Split, split, targets
-from grundy.model.position import Move, Part, Position
 from grundy.model.turning import Coins, Turning
 from grundy.words import elided, full_repr, runs, series, show
 
@@ -78,10 +78,10 @@ class CoinGame(Game):
     @cached_property
     def from_zero(self) -> CoinGame:
         base = self.from_one
-        own = base._others
+        others_of = base._others
 
         def others(n: int) -> Iterator[Coins]:
-            for coins in own(n + 1):
+            for coins in others_of(n + 1):
                 yield tuple(coin - 1 for coin in coins)
 
         game = CoinGame(others, base, base.misere) if self.origin else self
@@ -168,8 +168,8 @@ class Row(Coined):
         return f"{self.game.name}({elided([*map(show, ends)], _MOST_NAMED)})"
 
     def _drawing(self, heads: Iterable[int]) -> str:
-        own = {head - self.game.origin for head in heads}
-        return "".join("TH"[place in own] for place in range(self.length))
+        places = {head - self.game.origin for head in heads}
+        return "".join("TH"[place in places] for place in range(self.length))
 
     @cached_property
     def _components(self) -> tuple[Coordinates, ...]:

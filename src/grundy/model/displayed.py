@@ -1,10 +1,12 @@
 """The hook by which Jupyter asks a value for its HTML."""
 
-import importlib
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 
 class Displayed:
+    _render: ClassVar[Callable[[Any], str]]
+    """The package sets it, since the pictures lie above everything that they show."""
+
     def _repr_html_(self) -> str:
-        # By name, since the pictures lie above everything that they show.
-        html: str = importlib.import_module("grundy.pictures.notebook").html_of(self)
-        return html
+        return Displayed._render(self)

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from grundy.errors import InputError
-from grundy.model import tables
 from grundy.model.graphs import Graph, tidy_labels
-from grundy.model.tables import Row, Table
+from grundy.runtime import tables
+from grundy.runtime.tables import Record, TextTable
 from grundy.words import plural
 
 _TAILS = {"from", "source", "src", "tail", "start", "parent", "origin"}
@@ -30,16 +30,16 @@ _LONE = "a line such as `vertices: 4 7..9` adds those with no edge"
 _SETTLE = "Delete it if it is no edge, or else put the header `from to` above it"
 
 
-def _labels(row: Row) -> list[str]:
+def _labels(row: Record) -> list[str]:
     """Its cells, where an edge may also be written as an arrow or a pair."""
     line = re.sub(r"\s+\{.*\}$", "", row.text.strip())  # What NetworkX adds.
     if bracketed := re.fullmatch(r"[(\[]([^()\[\]]*)[)\]],?", line):
         line = bracketed[1].replace("'", '"')
-    own = row if line == row.text.strip() else tables.row_of(row.number, line)
-    cells = [*own.cells]
-    if own.mark == " " and re.search(_ARROW, re.sub(r'"[^"]*"', "x", line)):
+    parsed = row if line == row.text.strip() else tables.row_of(row.number, line)
+    cells = [*parsed.cells]
+    if parsed.mark == " " and re.search(_ARROW, re.sub(r'"[^"]*"', "x", line)):
         cells = re.split(_ARROW, line.rstrip(";"))
-    elif own.mark == " " and (cells[1:2] == ["-"] or (len(cells) == 1 == line.count("-"))):
+    elif parsed.mark == " " and (cells[1:2] == ["-"] or (len(cells) == 1 == line.count("-"))):
         cells = line.split("-")
     cells = [cell.strip().strip('"').strip() for cell in cells]
     while cells and not cells[-1]:
@@ -57,7 +57,9 @@ def _label(cell: str) -> str:
 def _columns(cells: list[str]) -> tuple[int, int] | None:
     """Those of the two ends, if these cells name them."""
     names = [cell.casefold() for cell in cells]
-    tails, heads = ([i for i, name in enumerate(names) if name in own] for own in (_TAILS, _HEADS))
+    tails, heads = (
+        [i for i, name in enumerate(names) if name in titles] for titles in (_TAILS, _HEADS)
+    )
     if tails and heads:
         return tails[0], heads[0]
     rest = [i for i, name in enumerate(names) if not tables.is_aside(name)]
@@ -68,18 +70,18 @@ def _columns(cells: list[str]) -> tuple[int, int] | None:
     return (known[0], known[1]) if len(known) == 2 else None
 
 
-def _recurs(row: Row, below: list[Row]) -> bool:
-    own = {*_labels(row)} - {""}
+def _recurs(row: Record, below: list[Record]) -> bool:
+    first = {*_labels(row)} - {""}
     return any(
-        own.intersection(labels) for labels in map(_labels, below) if {*labels} - {""} != own
+        first.intersection(labels) for labels in map(_labels, below) if {*labels} - {""} != first
     )
 
 
-def _is_header(row: Row, below: list[Row]) -> bool:
+def _is_header(row: Record, below: list[Record]) -> bool:
     if _VERTICES(row.text) or _columns(cells := _labels(row)) is None:
         return False
     if len(cells) > 2:
-        return row.mark != " " or any(len(_labels(own)) > 2 for own in below[:1])
+        return row.mark != " " or any(len(_labels(record)) > 2 for record in below[:1])
     if (first := cells[0].casefold()) in ("from", "source"):
         return True
     styles = _styles(below)
@@ -89,7 +91,7 @@ def _is_header(row: Row, below: list[Row]) -> bool:
     return (unlike or first in ("node", "vertex")) and not _recurs(row, below)
 
 
-def _is_record(row: Row, below: list[Row]) -> bool:
+def _is_record(row: Record, below: list[Record]) -> bool:
     alike = below and row.mark == below[0].mark and len(cells := _labels(row)) == 2
     return bool(_VERTICES(row.text) or (alike and _style(cells[0]) in _styles(below)))
 
@@ -100,22 +102,22 @@ def _style(label: str) -> str:
     return "".join(dict.fromkeys(kinds)) + "." * (len(label) == 1 and not label.isdigit())
 
 
-def _styles(rows: list[Row]) -> set[str]:
+def _styles(rows: list[Record]) -> set[str]:
     return {_style(end) for row in rows if not _VERTICES(row.text) for end in _labels(row)}
 
 
-class _Reader:
+class _EdgeReader:
     def __init__(self, text: Iterator[str], name: str) -> None:
         self._name, self.vertices = name, list[str]()
-        self._table = Table(map(tidy_labels, text), ("#", "%", "//"), _is_header, _is_record)
+        self._table = TextTable(map(tidy_labels, text), ("#", "%", "//"), _is_header, _is_record)
         header = self._table.header
         self._names = _labels(header) if header else []
         self._columns, self._width = _columns(self._names) or (0, 1), len(self._names) or 2
 
-    def _fault(self, row: Row, cause: str) -> InputError:
+    def _fault(self, row: Record, cause: str) -> InputError:
         return tables.fault(self._name, row, cause)
 
-    def _add_vertices(self, row: Row, text: str) -> None:
+    def _add_vertices(self, row: Record, text: str) -> None:
         for label in re.findall(r'"[^"]*"|[^\s,;"]+', text):
             if not (ends := re.fullmatch(r"([0-9]{1,18})\.\.([0-9]{1,18})", label)):
                 self.vertices.append(label.strip('"'))
@@ -124,7 +126,7 @@ class _Reader:
             else:
                 raise self._fault(row, f"which is not 1 to {_MOST_VERTICES:,} vertices")
 
-    def _edge(self, row: Row) -> list[str]:
+    def _edge(self, row: Record) -> list[str]:
         if named := _VERTICES(row.text):
             self._add_vertices(row, named[1])
             return []
@@ -173,7 +175,7 @@ class _Reader:
         return graph
 
 
-def _doubt(graph: Graph, first: Row, below: list[Row]) -> str | None:
+def _doubt(graph: Graph, first: Record, below: list[Record]) -> str | None:
     """What else the first row may be: a header, or the counts that start a contest's input."""
     cells, ends = _labels(first), (graph.tails[1:], graph.heads[1:])
     if all(re.fullmatch("[0-9]{1,18}", cell) for cell in cells):
@@ -196,7 +198,7 @@ def _doubt(graph: Graph, first: Row, below: list[Row]) -> str | None:
 
 def read_edges(text: Iterator[str], name: str) -> Graph:
     """`text` is in pieces of whole lines."""
-    return _Reader(text, name).graph()
+    return _EdgeReader(text, name).graph()
 
 
 def inline_edges(text: str) -> tuple[list[str], list[str]] | None:

@@ -4,22 +4,30 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol
 
 from grundy.errors import RulesError
 from grundy.model import inspection
-from grundy.model.options import Coordinates, targets
+from grundy.model.options import Coordinates, Option, targets
+from grundy.model.signature import Signature
 from grundy.words import series, show
-
-if TYPE_CHECKING:
-    from grundy.model.game import Game
-
 
 RETURNED = (
     "a generator returns a value, which is no move and no result. Yield each move; a bare `return` "
     "ends them, and whoever has no move loses unless the game is misère"
 )
+
+
+class Faulty(Protocol):
+    """What a message needs of a game."""
+
+    name: str
+    signature: Signature
+    rules: Any
+
+    def show(self, coordinates: Coordinates) -> str: ...
+    def options(self, position: Coordinates) -> Iterator[Option]: ...
 
 
 class Caveat(str):
@@ -28,7 +36,7 @@ class Caveat(str):
     __slots__ = ()
 
 
-def sampled(game: Game, *promises: str) -> Caveat:
+def sampled(game: Faulty, *promises: str) -> Caveat:
     return Caveat(
         f"This answer rests on a promise that was only spot-checked: {series(promises)}, in "
         f"{game.name}."
@@ -40,7 +48,7 @@ class LocatedError(RulesError):
 
 
 def failure(
-    game: Game,
+    game: Faulty,
     code: Callable[..., Any],
     position: Coordinates,
     error: BaseException,
@@ -64,7 +72,7 @@ def failure(
     return RulesError(inspection.located(filename, line, message))
 
 
-def about_move(game: Game, origin: Coordinates, target: Coordinates, remark: str) -> str:
+def about_move(game: Faulty, origin: Coordinates, target: Coordinates, remark: str) -> str:
     """A remark about a move, placed at the line that yields it."""
     moves, line = iter(game.rules(*origin)), None
     for option, _ in zip(game.options(origin), moves, strict=False):
@@ -75,7 +83,7 @@ def about_move(game: Game, origin: Coordinates, target: Coordinates, remark: str
     return inspection.located(inspection.filename_of(game.rules), line, message)
 
 
-def change_of_type(game: Game, origin: Coordinates, target: Coordinates) -> str | None:
+def change_of_type(game: Faulty, origin: Coordinates, target: Coordinates) -> str | None:
     """A remark on a move that turns an integer into something else, which is often a slip."""
     for old, new in zip(origin, target, strict=False):
         if type(old) is int and not isinstance(new, int):

@@ -44,7 +44,7 @@ class Fingerprint(NamedTuple):
 
 
 def fingerprint(game: Game) -> Fingerprint:
-    reader = _Reader(game)
+    reader = _Fingerprinter(game)
     try:
         found = reader.read(game)
     except RecursionError:
@@ -61,9 +61,9 @@ def _handed_on(code: CodeType) -> set[str]:
     """The names that it uses other than before a dot. Any part of such a module may be reached."""
     return {
         name
-        for own in inspection.code_objects(code)
+        for inner in inspection.code_objects(code)
         for step, after in itertools.pairwise(
-            step for step in dis.get_instructions(own) if step.opname != "EXTENDED_ARG"
+            step for step in dis.get_instructions(inner) if step.opname != "EXTENDED_ARG"
         )
         if step.opname.startswith("LOAD_") and step.opname not in ("LOAD_CONST", "LOAD_CLOSURE")
         if after.opname not in ("LOAD_ATTR", "LOAD_METHOD") or after.argval == "__dict__"
@@ -86,7 +86,7 @@ def _attributes(namespace: dict[str, Any], names: Iterable[str]) -> list[Any]:
     return [(name, namespace[name]) for name in sorted(namespace.keys() & names)]
 
 
-class _Reader:
+class _Fingerprinter:
     """Turns an object into plain data. Installed code stands for itself, by its name."""
 
     def __init__(self, game: Game) -> None:
@@ -124,14 +124,14 @@ class _Reader:
         return [[n, self.read(x, None if uses and n in uses.whole else uses)] for n, x in pairs]
 
     def _module(self, module: ModuleType, uses: _Uses | None) -> Any:
-        own = vars(module) if self._is_users(module.__name__) else {}
+        namespace = vars(module) if self._is_users(module.__name__) else {}
         name = re.sub(rf"{inspection.BESIDE}\d+\.", "", module.__name__)
-        names = uses.names if uses else [n for n in own if not n.startswith("__")]
-        inner = (x for x in _attributes(own, names) if x[1] is not module)
+        names = uses.names if uses else [n for n in namespace if not n.startswith("__")]
+        inner = (x for x in _attributes(namespace, names) if x[1] is not module)
         return [name, self._named(inner, uses and uses._replace(names=uses.names - {name}))]
 
     def _function(self, function: FunctionType) -> Any:
-        visible, code = inspection.own_environment(function), function.__code__
+        visible, code = inspection.visible_names(function), function.__code__
         if not self._is_users(function.__module__):
             self.outside.update(filter(_READERS, [function.__name__]))
             return [function.__qualname__, self.read(_attributes(visible, code.co_freevars))]
@@ -189,9 +189,9 @@ class _Reader:
             case functools.cached_property():
                 return self.read(thing.func)
             case type() if self._is_users(thing.__module__):
-                own = {k: x for k, x in vars(thing).items() if k[:2] != "__" or callable(x)}
-                own.pop("_abc_impl", None)
-                return [thing.__qualname__, self.read((thing.__bases__, own))]
+                fields = {k: x for k, x in vars(thing).items() if k[:2] != "__" or callable(x)}
+                fields.pop("_abc_impl", None)
+                return [thing.__qualname__, self.read((thing.__bases__, fields))]
         if hasattr(thing, "__wrapped__"):
             return self.read(thing.__wrapped__)
         if self._is_users(type(thing).__module__):

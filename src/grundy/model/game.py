@@ -8,17 +8,17 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from types import FunctionType, GeneratorType
-from typing import Any, cast, overload
+from typing import Any, cast
 
 from grundy.errors import InputError, RulesError
 from grundy.expr import Expression
 from grundy.model import faults, inspection, watching
-from grundy.model.board import Drawing
 from grundy.model.code import Code
+from grundy.model.displayed import Displayed
+from grundy.model.move import Move
 from grundy.model.options import Coordinates, Offer, Option, Split, in_order, offer, targets
-from grundy.model.position import Part, Position
 from grundy.model.signature import Signature
-from grundy.words import plural, show
+from grundy.words import full_repr, plural, show
 
 Rules = Callable[..., Iterable[Any]]
 Describer = Callable[[Any, Any], str | None]
@@ -33,12 +33,6 @@ class ClosedForm:
     """From coordinates to their nim-value."""
     options: Callable[..., Iterable[Option | None]]
     """From a value and coordinates to the options that have it. None stands for some left out."""
-    proof: str | None = None
-    """How it was proved, if it was found for one question and is not declared."""
-    computed: bool = False
-    """Whether it stands for an engine, which `name` describes."""
-    count: Callable[..., int | None] | None = None
-    """From a value and coordinates to the number of those options, where it need not list them."""
 
 
 class Game:
@@ -76,9 +70,10 @@ class Game:
         self.describe = describe
         self.closed_form: ClosedForm | None = None
         self.code: Code | None = None
-        self.drawing: Drawing | None = None
+        self.drawing: Callable[..., Any] | None = None
+        """From some parts to their `Board`."""
         self.engine: Callable[..., Any] | None = None
-        """From a budget and a checkpoint's path to a solver of the game's own."""
+        """From a budget and a checkpoint's path to an oracle for this game alone."""
         self.regions: Callable[[], Any] | None = None
         """Makes `Rules` for the search, if those only turn and split positions."""
         self.root: Coordinates | None = None
@@ -299,9 +294,64 @@ class Game:
         return f"Move from {self.show(origin)} to {self.show_option(option)}"
 
 
+@dataclass(frozen=True)
+class Part:
+    """One summand of a position."""
+
+    game: Game
+    coordinates: Coordinates
+
+    __repr__ = full_repr
+
+    def __str__(self) -> str:
+        return f"{self.game.name}({', '.join(map(show, self.coordinates))})"
+
+    def components(self) -> tuple[Coordinates, ...]:
+        """The positions of `game` whose sum this part equals in normal play."""
+        return (self.coordinates,)
+
+    @property
+    def searchable(self) -> bool:
+        """Whether `whole` will take it."""
+        return True
+
+    def whole(self) -> Part:
+        """This part as a single position, for a search that cannot take it apart."""
+        return self
+
+    def after(self, component: Coordinates, option: Option) -> list[tuple[Part, ...]]:
+        """What a move leaves of this part: one sum, or one for each choice in an offer."""
+        parts = tuple(type(self)(self.game, target) for target in targets(option))
+        return [(part,) for part in parts] if isinstance(option, Offer) else [parts]
+
+    def move(self, index: int, component: Coordinates, option: Option) -> Move:
+        text = self.game.move_text(component, option) + "."
+        if isinstance(option, Offer):
+            return Move(text, index, offer=in_order(option))
+        return Move(text, index, to=in_order(option) if isinstance(option, Split) else (option,))
+
+
+@dataclass(frozen=True, repr=False)
+class Position(Displayed):
+    """A position of one game, or a sum of such. Make one by calling a game, and add them with +."""
+
+    parts: tuple[Part, ...]
+
+    def __repr__(self) -> str:
+        return " + ".join(map(str, self.parts))
+
+    def __add__(self, other: Position) -> Position:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return Position(self.parts + other.parts)
+
+    def __radd__(self, other: int) -> Position:
+        # The built-in sum() starts from 0.
+        return self if other == 0 else NotImplemented
+
+
 Piece = tuple[Game, Coordinates]
 """One position of one game, as a summand."""
-_PROMISES = list(inspect.signature(Game).parameters)[1:]
 
 
 def _coordinates(move: Any) -> Coordinates:
@@ -338,40 +388,3 @@ def _hashable(value: object) -> bool:
     except TypeError:
         return False
     return True
-
-
-@overload
-def game(rules: Rules, /) -> Game: ...
-@overload
-def game(
-    *,
-    where: str | None = None,
-    misere: bool = False,
-    symmetric: bool = False,
-    signed: bool = False,
-    loopy: bool = False,
-    offers: bool = False,
-    describe: Describer | None = None,
-    canonical: Callable[..., Any] | None = None,
-    components: Rules | None = None,
-) -> Callable[[Rules], Game]: ...
-def game(rules: Rules | None = None, /, **promises: Any) -> Game | Callable[[Rules], Game]:
-    """Make a game of a generator that yields the positions one move away.
-
-    Args:
-        where: a condition that every position meets.
-        misere: whoever cannot move wins.
-        symmetric: the order of the coordinates does not matter.
-        signed: integer coordinates may be negative.
-        loopy: positions may repeat.
-        offers: the rules use `offer`, in a way that cannot be seen from their code.
-        describe: from a position and what the rules yield there, to that move in words.
-        canonical: from coordinates to a position of the same nim-value, such as the least of a
-            board's reflections.
-        components: from coordinates to positions whose sum has the same nim-value.
-    """
-    if unknown := [name for name in promises if name not in _PROMISES]:
-        raise RulesError(f"@game has no option {unknown[0]}; it has {', '.join(_PROMISES)}.")
-    if rules is None:
-        return lambda rules: Game(rules, **promises)
-    return Game(rules, **promises)

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from grundy.errors import InputError
-from grundy.model import files, inspection
+from grundy.model import inspection
 from grundy.model.edge_lists import inline_edges, read_edges
-from grundy.model.extras import require_extra
 from grundy.model.graphs import Graph
+from grundy.runtime import files
+from grundy.runtime.extras import require_extra
 from grundy.words import cut, show
 
 MAX_BYTES = 300_000_000
@@ -22,8 +23,8 @@ _MOST_CODED = 3_000_000
 def graph_of(source: Any) -> Graph:
     if isinstance(source, Graph):
         return source
-    if isinstance(source, str) and not files.exists(source) and (own := inline_edges(source)):
-        return Graph(*own)
+    if isinstance(source, str) and not files.exists(source) and (edges := inline_edges(source)):
+        return Graph(*edges)
     if isinstance(source, str | os.PathLike):
         return _read(os.fspath(source))
     if hasattr(source, "is_directed"):

@@ -48,14 +48,14 @@ class Graph:
 
     def label(self, vertex: int) -> Any:
         """Text that is a plain integer counts as that integer."""
-        own = self._labels[vertex]
-        plain = type(own) is str and _INTEGER(own) and int(own) not in self._numbers
-        return int(own) if plain else own  # type: ignore[call-overload]
+        written = self._labels[vertex]
+        plain = type(written) is str and _INTEGER(written) and int(written) not in self._numbers
+        return int(written) if plain else written  # type: ignore[call-overload]
 
     def find(self, label: Any) -> int | None:
-        for own in (label, str(label), *([int(label)] if _INTEGER(str(label)) else [])):
-            if isinstance(own, Hashable) and own in self._numbers:
-                return self._numbers[own]
+        for spelling in (label, str(label), *([int(label)] if _INTEGER(str(label)) else [])):
+            if isinstance(spelling, Hashable) and spelling in self._numbers:
+                return self._numbers[spelling]
         if isinstance(label, str) and (tidied := tidy_labels(label)) != label:
             return self.find(tidied)
         return None
@@ -67,8 +67,8 @@ class Graph:
         return found
 
     def name(self, vertex: int) -> str:
-        own = str(self._labels[vertex])
-        return cut(own if own.isprintable() else ascii(own), 40)
+        text = str(self._labels[vertex])
+        return cut(text if text.isprintable() else ascii(text), 40)
 
     def edge_name(self, edge: int) -> str:
         return f"{self.name(self.tails[edge])}-{self.name(self.heads[edge])}"

@@ -18,9 +18,9 @@ from grundy.model.coins import (
     places_text,
     require_distinct,
 )
-from grundy.model.game import Game
+from grundy.model.game import Game, Part, Position
+from grundy.model.move import Move
 from grundy.model.options import Coordinates, Option, Split, targets
-from grundy.model.position import Move, Part, Position
 from grundy.model.turning import Coins
 from grundy.words import elided, full_repr, show
 
@@ -46,10 +46,14 @@ class GridGame(Game):
             head = row, column
             if tartan:
                 for rows in down.others(row):
-                    yield from (tartan_move(head, rows, own) for own in across.others(column))
+                    yield from (
+                        tartan_move(head, rows, columns) for columns in across.others(column)
+                    )
             else:
                 for axis, game in enumerate((down, across)):
-                    yield from (acrostic_move(head, axis, own) for own in game.others(head[axis]))
+                    yield from (
+                        acrostic_move(head, axis, coins) for coins in game.others(head[axis])
+                    )
 
         def grids(grid: frozenset[Coins]) -> Iterator[frozenset[Coins]]:
             for head in grid:
@@ -144,7 +148,7 @@ class Grid(Coined):
     def move(self, index: int, component: Coordinates, option: Option) -> Move:
         flip, grid = self._turned(component, option)
         lines = [sorted({cell[axis] for cell in flip}) for axis in (0, 1)]
-        rows, columns = (f"{'s' * (len(own) > 1)} {places_text(own)}" for own in lines)
+        rows, columns = (f"{'s' * (len(line) > 1)} {places_text(line)}" for line in lines)
         text = f"Turn the coin{'s' * (len(flip) > 1)} in row{rows}, column{columns}"
         drawn = grid._drawing()
         return Move(
@@ -155,7 +159,7 @@ class Grid(Coined):
         )
 
 
-def has_own_solver(game: Game) -> bool:
+def has_theory(game: Game) -> bool:
     """Whether a game's nim-values come from its structure, and not from its moves."""
     return (
         bool(game.engine)

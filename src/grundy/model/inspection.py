@@ -50,10 +50,10 @@ def environment(function: Callable[..., Any]) -> dict[str, Any]:
     if isinstance(function, Unrun):
         return function.names
     function = inspect.unwrap(function)
-    return own_environment(function) if isinstance(function, FunctionType) else {}
+    return visible_names(function) if isinstance(function, FunctionType) else {}
 
 
-def own_environment(function: FunctionType) -> dict[str, Any]:
+def visible_names(function: FunctionType) -> dict[str, Any]:
     """Not that of a function which it wraps."""
     names = dict(function.__globals__)
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
@@ -82,8 +82,8 @@ def enclosing(function: Callable[..., Any], names: Iterable[str]) -> dict[str, A
     code = getattr(inspect.unwrap(function), "__code__", None)
     for frame, _ in traceback.walk_stack(inspect.currentframe()) if code else ():
         if code and any(constant is code for constant in frame.f_code.co_consts):
-            own = {} if frame.f_locals is frame.f_globals else frame.f_locals
-            return {n: own[n] for n in names if n in own and n not in code.co_freevars}
+            local = {} if frame.f_locals is frame.f_globals else frame.f_locals
+            return {n: local[n] for n in names if n in local and n not in code.co_freevars}
     return {}
 
 
@@ -98,7 +98,7 @@ def is_installed(filename: str) -> bool:
 
 def names_in(code: CodeType) -> set[str]:
     """The globals, closure variables and attributes that it may look up."""
-    return {name for own in code_objects(code) for name in (*own.co_names, *own.co_freevars)}
+    return {name for inner in code_objects(code) for name in (*inner.co_names, *inner.co_freevars)}
 
 
 def imported_within(function: FunctionType) -> Iterator[tuple[str, ModuleType]]:
@@ -109,7 +109,9 @@ def imported_within(function: FunctionType) -> Iterator[tuple[str, ModuleType]]:
         for place, step in enumerate(steps):
             if step.opname == "IMPORT_NAME":
                 level, items = (before.argval for before in steps[place - 2 : place])
-                name = next(own.argval for own in steps[place:] if own.opname.startswith("STORE_"))
+                name = next(
+                    later.argval for later in steps[place:] if later.opname.startswith("STORE_")
+                )
                 with contextlib.suppress(Exception):
                     wanted = items or ["__name__"]  # With none, it gives the top package.
                     module = load(step.argval, function.__globals__, None, wanted, level)
@@ -152,7 +154,7 @@ def references(function: Callable[..., Any]) -> Iterator[tuple[FunctionType, set
         if type(current) is not FunctionType or id(current) in seen:
             continue
         seen[id(current)] = current
-        names, visible = names_in(current.__code__), own_environment(current)
+        names, visible = names_in(current.__code__), visible_names(current)
         given = [*(current.__defaults__ or ()), *(current.__kwdefaults__ or {}).values()]
         given += owners if current.__code__.co_varnames[:1] in (("self",), ("cls",)) else ()
         values = within([*(visible[name] for name in names if name in visible), *given], names)
@@ -206,7 +208,7 @@ def used_up(function: Callable[..., Any]) -> str | None:
             if type(value) is CACHED and inspect.isgeneratorfunction(inspect.unwrap(value)):
                 return f"the cached generator {value.__name__}. Remove the cache"
         if any(isinstance(value, _ONE_SHOT) for value in values):
-            visible = own_environment(current)
+            visible = visible_names(current)
             for code in code_objects(current.__code__):
                 for load, use in itertools.pairwise(dis.get_instructions(code)):
                     if (

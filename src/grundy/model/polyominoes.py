@@ -64,15 +64,15 @@ def shape_at_origin(cells: Iterable[Cell]) -> Shape:
 
 
 def _shape(name: str) -> Shape:
-    own = {"MONOMINO": "I1", "DOMINO": "I2"}.get(own := name.strip().upper(), own)
-    if bar := re.fullmatch(r"I([1-9]\d?)", own):
-        own = COVERED * int(bar[1])
-    if not re.fullmatch(r"[.#X/\s]*[#X][.#X/\s]*", own := _NAMED.get(own, own)):
+    shape = {"MONOMINO": "I1", "DOMINO": "I2"}.get(shape := name.strip().upper(), shape)
+    if bar := re.fullmatch(r"I([1-9]\d?)", shape):
+        shape = COVERED * int(bar[1])
+    if not re.fullmatch(r"[.#X/\s]*[#X][.#X/\s]*", shape := _NAMED.get(shape, shape)):
         raise InputError(
             f"There is no shape called {cut(name, 40)}. Draw one, as in ##/#., or name a bar such "
             f"as I3, or {series(_NAMED, 'or')}."
         )
-    rows = picture_of(own).split("/")
+    rows = picture_of(shape).split("/")
     cells = {(r, c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark == COVERED}
     if len(cells) > MAX_SHAPE:
         raise InputError(f"A shape has at most {MAX_SHAPE} squares, and {cut(name, 40)} has more.")

@@ -9,9 +9,9 @@ from typing import Any
 
 from grundy.errors import InputError
 from grundy.model.boards import BoardGame
+from grundy.model.game import Position
 from grundy.model.graphs import Graph
 from grundy.model.options import Coordinates
-from grundy.model.position import Position
 
 
 class TokenGame(BoardGame):
@@ -60,11 +60,11 @@ class TokenGame(BoardGame):
     def typed(self, board: Any, text: str) -> Any:
         graph, here = self.graph, self.graph.vertex(board)
         words = re.sub(r"(?i)^(move\s+)?(the\s+token\s+)?(from\s+|to\s+)?", "", text.strip())
-        for own in (text.strip(), words, words.removesuffix(".")):
-            cuts = re.finditer(r"\s*(-*>|-|,|\sto\s|\s)\s*", own)
+        for spelling in (text.strip(), words, words.removesuffix(".")):
+            cuts = re.finditer(r"\s*(-*>|-|,|\sto\s|\s)\s*", spelling)
             for rest in (
-                own,
-                *(own[c.end() :] for c in cuts if graph.find(own[: c.start()]) == here),
+                spelling,
+                *(spelling[c.end() :] for c in cuts if graph.find(spelling[: c.start()]) == here),
             ):
                 if (to := graph.find(rest)) is not None:
                     if to not in self.arrows.followers(here):

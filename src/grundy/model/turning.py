@@ -18,7 +18,7 @@ MAX_ALTERNATIVES, MAX_COUNT = 100, 10**6
 _ELEMENT = re.compile(r"(\d{1,30})(?:(\+)|(?:-|\.\.)(\d{1,30}))?((?:C\(\d{1,30}\)|[CESF])*)(.*)")
 
 
-class Family(NamedTuple):
+class MoveFamily(NamedTuple):
     """The fixed coins, with from `least` to `most` of the items: single coins or pairs."""
 
     fixed: Coins
@@ -89,7 +89,7 @@ class Element:
             if not (self.first and rest):
                 yield step, range(max(least, fitting * self.first), min(most, fitting) + 1)
 
-    def families(self, n: int) -> Iterator[Family]:
+    def families(self, n: int) -> Iterator[MoveFamily]:
         """If they are not."""
         leftmost, least, most = self._bounds(n)
         if self.spacing in ("C", "E") or (self.first and leftmost > 1) or least > most:
@@ -97,15 +97,15 @@ class Element:
         if not self.spacing:
             fixed = (1,) * (self.first and n > 1)
             items = Singles(range(leftmost + len(fixed), n))
-            yield Family(fixed, items, max(least - len(fixed), 0), most - len(fixed))
+            yield MoveFamily(fixed, items, max(least - len(fixed), 0), most - len(fixed))
             return
         if not least and (n == 1 or not self.first):
-            yield Family(())
+            yield MoveFamily(())
         for left in range(leftmost, min(n, 2) if self.first else n):
             pairs = [(left + i, n - i) for i in range(1, (n - left + 1) // 2)] if most > 2 else []
             for fixed in ((left,), (left, (left + n) // 2))[: 2 - (n - left) % 2]:
                 fewest = max(least - len(fixed) + 1, 0) // 2
-                yield Family(fixed, pairs, fewest, (most - len(fixed)) // 2)
+                yield MoveFamily(fixed, pairs, fewest, (most - len(fixed)) // 2)
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ _MARK = "\0site "
 
 def watched(function: Function) -> Function:
     """The same function, which raises an error at either slip."""
-    codes = (own.__code__ for own, _, _ in inspection.references(function))
+    codes = (helper.__code__ for helper, _, _ in inspection.references(function))
     if _float_line(function) or any(_is_users(code) and _returns(code) for code in codes):
         return _guarded(function, True)
     return function
@@ -63,14 +63,14 @@ def _gives_floats(thing: Any) -> bool:
 @functools.lru_cache(256)
 def _steps(code: CodeType) -> tuple[dis.Instruction, ...]:
     return tuple(
-        step for own in inspection.code_objects(code) for step in dis.get_instructions(own)
+        step for inner in inspection.code_objects(code) for step in dis.get_instructions(inner)
     )
 
 
 def _float_line(function: Function) -> tuple[str, int | None] | None:
     """The first place in a function or its helpers where a float may come up."""
-    for own, names, values in inspection.references(function):
-        if _is_users(code := own.__code__):
+    for helper, names, values in inspection.references(function):
+        if _is_users(code := helper.__code__):
             named = {x.__name__ for x in values if _gives_floats(x)} | {"float"}
             # An import inside the function binds no name that can be looked up here.
             named |= (names & vars(math).keys()) - _WHOLE if "math" in names else set()
@@ -87,8 +87,8 @@ def _float_line(function: Function) -> tuple[str, int | None] | None:
 @functools.lru_cache(256)
 def _returns(code: CodeType) -> bool:
     """Whether it is or holds a generator that may return something other than None."""
-    for own in inspection.code_objects(code):
-        steps = dis.get_instructions(own) if own.co_flags & inspect.CO_GENERATOR else ()
+    for inner in inspection.code_objects(code):
+        steps = dis.get_instructions(inner) if inner.co_flags & inspect.CO_GENERATOR else ()
         for before, step in itertools.pairwise(steps):
             nothing = (before.opname, before.argval) == ("LOAD_CONST", None)
             if step.opname == "RETURN_CONST" and step.argval is not None:
@@ -153,7 +153,7 @@ def _guarded(function: Function, strict: bool) -> Function:
 
 @functools.lru_cache(256)
 def _guarded_function(function: FunctionType, strict: bool) -> Function:
-    code, visible = function.__code__, inspection.own_environment(function)
+    code, visible = function.__code__, inspection.visible_names(function)
     if not _is_users(code):
         return functools.partial(_unread, function) if function.__closure__ else function
     floats = frozenset(n for n in inspection.names_in(code) if isinstance(visible.get(n), float))

@@ -81,10 +81,10 @@ class ZeroNimberError(InputError, ZeroDivisionError):
 
 
 def _operator(function: Callable[[int, int], int]) -> Callable[[Nimber, Nimber | int], Nimber]:
-    def apply(own: Nimber, other: Nimber | int) -> Nimber:
+    def apply(nimber: Nimber, other: Nimber | int) -> Nimber:
         if not isinstance(other, SupportsIndex) or getattr(other, "shape", None):
             return NotImplemented  # type: ignore[no-any-return]
-        return Nimber(function(own.value, natural(other)))
+        return Nimber(function(nimber.value, natural(other)))
 
     return apply
 

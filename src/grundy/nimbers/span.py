@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 
-class Span:
+class Basis:
     """A subset is a number with a bit for each value, in the order of adding."""
 
     def __init__(self, values: Iterable[int] = ()) -> None:

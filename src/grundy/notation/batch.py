@@ -5,17 +5,16 @@ import re
 from collections.abc import Iterator
 
 from grundy.errors import InputError
-from grundy.model import tables
 from grundy.model.boards import BoardGame
 from grundy.model.coins import CoinGame
-from grundy.model.game import Game
+from grundy.model.game import Game, Position
 from grundy.model.grids import GridGame
 from grundy.model.options import Coordinates
-from grundy.model.position import Position
-from grundy.model.tables import Row, Table
 from grundy.notation import columns
 from grundy.notation.numbers import GROUPED
 from grundy.notation.positions import parse_position, takes_integers
+from grundy.runtime import tables
+from grundy.runtime.tables import Record, TextTable
 from grundy.words import cut, series, show
 
 _MARKS = str.maketrans(",;\t", "   ")
@@ -46,7 +45,9 @@ class Lines:
         self._columns: list[int] | None = None
         self._width = self._start = 0
         """Of the table whose columns those are: how many it has, and the line of its header."""
-        self._table = table = Table(text, ("#",) * self._plain, self._is_header, self._is_record)
+        self._table = table = TextTable(
+            text, ("#",) * self._plain, self._is_header, self._is_record
+        )
         titles = [] if table.header else self._titles()
         rows = [row for row in table.first if row not in titles]
         if titles and rows and self._may_be_header(titles[-1], rows[0]):
@@ -65,22 +66,22 @@ class Lines:
             except InputError as cause:
                 raise tables.fault(self._name, header, str(cause)) from None
 
-    def _is_record(self, row: Row, _: object = None) -> bool:
+    def _is_record(self, row: Record, _: object = None) -> bool:
         try:
             entry = self._read(row)
             return isinstance(entry, Position) or bool(self._game(*entry))
         except InputError:
             return False
 
-    def _is_header(self, row: Row, below: list[Row]) -> bool:
+    def _is_header(self, row: Record, below: list[Record]) -> bool:
         if columns.names_coordinates(self._game, row, below):
             return True
         return columns.names_columns(row) and not self._is_record(row)
 
-    def _titles(self) -> list[Row]:
+    def _titles(self) -> list[Record]:
         """With no header to go by, they are the first lines that do not look like positions."""
 
-        def is_title(row: Row) -> bool:
+        def is_title(row: Record) -> bool:
             cells, rest = [*filter(None, row.cells)], self._table.first[_MOST_TITLES:]
             if not cells or columns.is_numeric(cells[0]) or self._is_record(row):
                 return False
@@ -92,24 +93,24 @@ class Lines:
 
         return [*itertools.takewhile(is_title, self._table.first[:_MOST_TITLES])]
 
-    def _may_be_header(self, row: Row, below: Row) -> bool:
+    def _may_be_header(self, row: Record, below: Record) -> bool:
         alike = row.mark == below.mark != " " and len(tables.names_of(row)) == len(below.cells)
         return alike and not any(map(columns.is_numeric, row.cells))
 
-    def _follow(self, header: Row, rows: list[Row]) -> None:
+    def _follow(self, header: Record, rows: list[Record]) -> None:
         names = tables.names_of(header)
         chosen = columns.chosen(self._game, header, rows, self._plain)
         # A last column of text may hold the mark between cells.
         loose = len(names) - 1 in columns.of_text(rows).difference(chosen)
         self._columns, self._width, self._start = chosen, 0 if loose else len(names), header.number
-        own = {name.casefold() for name in columns.own_names(self._game)}
-        if len(chosen) < len(names) and not own.issuperset(names[place] for place in chosen):
+        known = {name.casefold() for name in columns.coordinate_names(self._game)}
+        if len(chosen) < len(names) and not known.issuperset(names[place] for place in chosen):
             taken = series(repr(header.cells[place]) for place in chosen) if chosen else "none"
             self.notes.append(
                 f"Of the columns in line {header.number}, {taken} gave the positions."
             )
 
-    def _drop_text(self, rows: list[Row]) -> None:
+    def _drop_text(self, rows: list[Record]) -> None:
         """With no header, a column is text if every one of several rows is no position with it."""
         if self._plain and len(rows) > 1 and len({(r.mark, len(r.cells)) for r in rows}) == 1:
             text, width = columns.of_text(rows), len(rows[0].cells)
@@ -122,7 +123,7 @@ class Lines:
                 places = series(place + 1 for place in sorted(text))
                 self.notes.append(f"Text was passed over in column {places}.")
 
-    def _read(self, row: Row) -> Coordinates | Position:
+    def _read(self, row: Record) -> Coordinates | Position:
         text, cells = row.text.strip(), [*filter(None, row.cells)]
         if self._columns is not None and row.number > self._start:
             if self._width and any(row.cells[self._width :]):
@@ -175,9 +176,9 @@ class Lines:
         elif (header := self._table.header) and header.mark != " ":
             cells = line.split(header.mark)
             if len(cells) == self._width and '"' not in line:
-                own = [cells[place] for place in self._columns]
-                if all(map(str.isdecimal, own)) and len(line) < _LONGEST_NUMBER:
-                    return tuple(map(int, own))
+                chosen = [cells[place] for place in self._columns]
+                if all(map(str.isdecimal, chosen)) and len(line) < _LONGEST_NUMBER:
+                    return tuple(map(int, chosen))
         return None
 
     def __iter__(self) -> Iterator[tuple[dict[int, Entry], int]]:
@@ -195,11 +196,11 @@ class Lines:
                     entries[number] = self._entry(row)
             yield entries, len(block)
 
-    def _is_late_header(self, row: Row) -> bool:
+    def _is_late_header(self, row: Record) -> bool:
         named = len(row.cells) > 1 and columns.names_coordinates(self._game, row, [])
         return named and not self._is_record(row)
 
-    def _entry(self, row: Row) -> Entry:
+    def _entry(self, row: Record) -> Entry:
         try:
             return self._read(row)
         except InputError as error:

@@ -4,13 +4,13 @@ import re
 
 from grundy.errors import InputError
 from grundy.expr import tidy
-from grundy.model import files
 from grundy.model.boards import BoardGame, SquaresGame
 from grundy.model.coins import CoinGame
+from grundy.model.game import Position
 from grundy.model.grids import GridGame
-from grundy.model.position import Position
 from grundy.model.tokens import TokenGame
 from grundy.notation.numbers import integer
+from grundy.runtime import files
 from grundy.words import cut
 
 MAX_BYTES = 20_000_000
@@ -71,7 +71,7 @@ def parse_board(game: BoardGame, words: list[str]) -> Position:
         pieces = (
             [word] if known(word) is not None else re.split(r"[,;\s]+", word) for word in words
         )
-        return game(*(x for own in pieces for x in own if x))
+        return game(*(x for piece in pieces for x in piece if x))
     if game.root:  # A number of such boards, or their pictures.
         if len(words) == 1 and re.match(r"[-+]?\d", tidy(words[0])) and not names_a_file(words[0]):
             return game(integer(words[0]))

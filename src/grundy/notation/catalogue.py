@@ -52,7 +52,8 @@ class Entry:
         documented = self.source if isinstance(self.source, Game) else self.source.make
         return " ".join(inspect.cleandoc(documented.__doc__ or "").replace("`", "").split())
 
-    def game(self, argument: str | None) -> Game:
+    def game(self, argument: str | None, find: Callable[[str], Game] | None = None) -> Game:
+        """`find` gives the games that a product names. By default they are of the catalogue."""
         family = self.source
         if isinstance(family, Game):
             if argument is not None:
@@ -61,7 +62,9 @@ class Entry:
         if not argument and not family.optional:
             raise InputError(f"{self.name} needs an argument, as in {self.name}:{family.sample}.")
         text = argument or family.sample
-        return family.make(*family.read(text if family.verbatim else tidy(text)))
+        arguments = family.read(text if family.verbatim else tidy(text))
+        named = find or (lambda name: CATALOGUE[name].game(None))
+        return family.make(*(map(named, arguments) if family.read is _two_games else arguments))
 
 
 def _size(text: str) -> list[int]:
@@ -71,15 +74,13 @@ def _size(text: str) -> list[int]:
     return [*map(integer, sides)]
 
 
-def _two_games(text: str) -> list[Game]:
-    from grundy.notation.names import GameFinder
-
+def _two_games(text: str) -> list[str]:
     names = re.split(r",\s*(?=[^\d\s]|[^,]*\.py)", text)
     if len(names) != 2:
         raise InputError(
             f"A product is of two games, as in twins,ruler or coins:1,3,ruler; not {cut(text)}."
         )
-    return [*map(GameFinder().find, names)]
+    return names
 
 
 def _shapes(text: str) -> list[str]:

@@ -3,10 +3,10 @@
 import re
 
 from grundy.errors import InputError
-from grundy.model import tables
 from grundy.model.boards import BoardGame, SquaresGame
 from grundy.model.game import Game
-from grundy.model.tables import Row
+from grundy.runtime import tables
+from grundy.runtime.tables import Record
 from grundy.words import plural, series
 
 _NUMBER = re.compile(r"[-+(\[]*\d").match
@@ -19,7 +19,7 @@ def is_numeric(cell: str) -> bool:
     return bool(_NUMBER(cell) or tables.SHEET_ERROR.match(cell))
 
 
-def own_names(game: Game) -> tuple[str, ...]:
+def coordinate_names(game: Game) -> tuple[str, ...]:
     return ("rows", "columns") if isinstance(game, SquaresGame) else game.signature.named
 
 
@@ -32,20 +32,20 @@ def _stem(name: str) -> str:
     return re.sub(r"^[a-z]\d*$|[\W_]*\d+$|[\W_]+[a-z]$|(?<=heap|pile)s$", "", name)
 
 
-def _by_name(game: Game, header: Row) -> list[int]:
+def _by_name(game: Game, header: Record) -> list[int]:
     """The columns of the named coordinates, unless one that has no default is missing."""
     names, places = tables.names_of(header), list[int]()
-    for name in own_names(game):
+    for name in coordinate_names(game):
         if name in header.cells or name.casefold() in names:
             exact = name in header.cells
             places.append(header.cells.index(name) if exact else names.index(name.casefold()))
         else:
             break
-    enough = len(places) >= len(own_names(game)) - len(game.signature.defaults)
+    enough = len(places) >= len(coordinate_names(game)) - len(game.signature.defaults)
     return places if enough and len({*places}) == len(places) else []
 
 
-def names_coordinates(game: Game, row: Row, below: list[Row]) -> bool:
+def names_coordinates(game: Game, row: Record, below: list[Record]) -> bool:
     """A sentence that happens to hold the names does not."""
     places, width = _by_name(game, row), len(below[0].cells) if below else 0
     spaced = row.mark == " " and len(row.cells) > len(places)
@@ -54,7 +54,7 @@ def names_coordinates(game: Game, row: Row, below: list[Row]) -> bool:
     return not (spaced and (max(places) >= width or _any_number(game)))
 
 
-def names_columns(row: Row) -> bool:
+def names_columns(row: Record) -> bool:
     """Whether its cells, which are no position, are names of a kind that is known here."""
     names = tables.names_of(row)
     stems = [_stem(name) for name in names if not tables.is_aside(name)]
@@ -63,35 +63,35 @@ def names_columns(row: Row) -> bool:
     return known and not any(map(is_numeric, names))
 
 
-def of_text(rows: list[Row]) -> set[int]:
+def of_text(rows: list[Record]) -> set[int]:
     """The columns that have words, and no number."""
     cells = [(place, cell) for row in rows for place, cell in enumerate(row.cells) if cell]
     return {place for place, _ in cells} - {place for place, cell in cells if is_numeric(cell)}
 
 
-def chosen(game: Game, header: Row, rows: list[Row], integers: bool) -> list[int]:
+def chosen(game: Game, header: Record, rows: list[Record], integers: bool) -> list[int]:
     """In the order of the coordinates. Raises `InputError`, with half a sentence, if in doubt."""
     names, named = tables.names_of(header), _by_name(game, header)
     if named and not (_any_number(game) and integers):
         return named
-    own = [name.casefold() for name in own_names(game)]
-    heaps, text = _HEAPS | {*map(_stem, own)}, of_text(rows) if integers else set()
+    known = [name.casefold() for name in coordinate_names(game)]
+    heaps, text = _HEAPS | {*map(_stem, known)}, of_text(rows) if integers else set()
     rest = [
         place
         for place, name in enumerate(names)
-        if name in own
+        if name in known
         or not (tables.is_aside(name) or (place in text and _stem(name) not in heaps))
     ]
     if not rest:
-        raise InputError(f"where no column has positions. Name theirs {series(own) or 'a, b, c'}")
+        raise InputError(f"where no column has positions. Name theirs {series(known) or 'a, b, c'}")
     if not _any_number(game):
-        moved = any(names[p] in own and own.index(names[p]) != i for i, p in enumerate(rest))
-        least = len(own) - len(game.signature.defaults)
-        if moved or not (len(rest) == 1 or least <= len(rest) <= len(own)):
-            needed = plural(len(own), "coordinate")
-            raise InputError(f"but {game.name} has {needed}. Name their columns {series(own)}")
+        moved = any(names[p] in known and known.index(names[p]) != i for i, p in enumerate(rest))
+        least = len(known) - len(game.signature.defaults)
+        if moved or not (len(rest) == 1 or least <= len(rest) <= len(known)):
+            needed = plural(len(known), "coordinate")
+            raise InputError(f"but {game.name} has {needed}. Name their columns {series(known)}")
         return rest
-    first = (named or rest[: len(own)]) if game.signature.starred else []
+    first = (named or rest[: len(known)]) if game.signature.starred else []
     piles = [place for place in rest if place not in first]
     stems = [_stem(names[place]) for place in piles]
     if len({*stems}) > 1 and (heaps.intersection(stems) or len({*stems}) < len(stems)):

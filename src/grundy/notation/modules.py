@@ -17,8 +17,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar
 
-from grundy.model import files
 from grundy.model.inspection import BESIDE, is_installed
+from grundy.runtime import files
 
 _serials = itertools.count()
 
@@ -44,9 +44,9 @@ class Home:
 
     _all: ClassVar[dict[str, Home]] = {}
 
-    def __init__(self, folder: Path, own: str) -> None:
+    def __init__(self, folder: Path, module_name: str) -> None:
         """`own` is the name of the rules file, which hides no installed package."""
-        self._folder, self._own, self._before = str(folder), own, [*sys.path]
+        self._folder, self._module_name, self._before = str(folder), module_name, [*sys.path]
         self._package = ModuleType(f"{BESIDE}{next(_serials)}")
         self._package.__path__, self._loading = [self._folder], False
         self._builtins = vars(builtins) | {"__import__": self._import}
@@ -65,20 +65,24 @@ class Home:
         """What came by the path, as through `importlib`, is not left for the next rules file."""
         self._follow_path()
         self._loading, folders = False, [*self._package.__path__]
-        sys.path[:] = [own for own in sys.path if own in self._before or own not in folders]
+        sys.path[:] = [entry for entry in sys.path if entry in self._before or entry not in folders]
         for name in sys.modules.keys() - self._modules:
             if not name.startswith(BESIDE) and self._has(name.partition(".")[0]):
                 del sys.modules[name]
 
     def _follow_path(self) -> None:
         """The file may add folders of its own."""
-        added = [own for own in sys.path if own not in self._before and not is_installed(str(own))]
+        added = [
+            entry
+            for entry in sys.path
+            if entry not in self._before and not is_installed(str(entry))
+        ]
         if (folders := [*dict.fromkeys([*added, self._folder])]) != self._package.__path__:
             self._package.__path__, self._found = folders, {}
 
     def _has(self, name: str) -> bool:
         if name not in self._found:
-            hidden = name in sys.stdlib_module_names or name in ("grundy", self._own)
+            hidden = name in sys.stdlib_module_names or name in ("grundy", self._module_name)
             spec = None if hidden else PathFinder.find_spec(name, self._package.__path__)
             # A folder with no __init__.py gives way to a package that is installed.
             other = spec and not spec.origin and find_spec(name)

@@ -7,12 +7,12 @@ from types import ModuleType
 from grundy.errors import InputError
 from grundy.expr import tidy
 from grundy.games import take_and_break
-from grundy.model import files
 from grundy.model.code_text import looks_like_code
 from grundy.model.coins import CoinGame
 from grundy.model.game import Game
 from grundy.model.grids import GridGame
 from grundy.notation import catalogue, rules_file
+from grundy.runtime import files
 
 RULES_FILE = re.compile(
     r"(?P<path>.+?\.py)(?::(?P<name>[^\W\d]\w*)?:?(?P<arguments>.+)?)?", re.I | re.S
@@ -65,7 +65,7 @@ class GameFinder:
         name, colon, argument = tidy(word).partition(":")
         if entry := catalogue.find(name):
             argument = word.strip().partition(":")[2] or argument
-            return entry.game(argument if colon else None)
+            return entry.game(argument if colon else None, GameFinder().find)
         if looks_like_code(word):
             return take_and_break(word)
         if files.exists(f"{name}.py"):

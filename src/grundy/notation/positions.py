@@ -8,15 +8,14 @@ from typing import Any
 from grundy.errors import InputError
 from grundy.expr import tidy
 from grundy.model.boards import BoardGame
-from grundy.model.budget import check_limits
 from grundy.model.coins import CoinGame
-from grundy.model.game import Game
+from grundy.model.game import Game, Part, Position
 from grundy.model.grids import GridGame
 from grundy.model.options import Coordinates
-from grundy.model.position import Part, Position
 from grundy.notation.boards import names_a_file, parse_board, parse_coins
 from grundy.notation.names import GameFinder, names_a_game
 from grundy.notation.numbers import GROUPED, constant, integer
+from grundy.runtime.budget import check_limits
 from grundy.words import cut, show
 
 _BETWEEN = re.compile(r"\s*[,;xX\N{MULTIPLICATION SIGN}]\s*|\s+")

@@ -10,10 +10,12 @@ from typing import Any, cast
 
 from grundy.errors import InputError, RulesError
 from grundy.expr import tidy
-from grundy.model import files, inspection
-from grundy.model.game import Game, game
+from grundy.model import inspection
+from grundy.model.decorator import game
+from grundy.model.game import Game
 from grundy.notation.modules import Home
 from grundy.notation.numbers import constant
+from grundy.runtime import files
 from grundy.words import series, suggestion
 
 MAX_BYTES = 10_000_000
@@ -92,7 +94,7 @@ def _contents(module: ModuleType) -> tuple[dict[str, Game], dict[str, Any]]:
     """A file's games and families. Games that it only imports count if it has no others."""
     names, filename = vars(module), module.__file__
     games = {name: value for name, value in names.items() if isinstance(value, Game)}
-    own = {name: g for name, g in games.items() if inspection.filename_of(g.rules) == filename}
+    defined = {name: g for name, g in games.items() if inspection.filename_of(g.rules) == filename}
     families = {
         name: value
         for name, value in names.items()
@@ -100,7 +102,7 @@ def _contents(module: ModuleType) -> tuple[dict[str, Game], dict[str, Any]]:
         and inspection.filename_of(value) == filename
         and inspection.mentions(value, cast(FunctionType, game))
     }
-    return own if own or families else games, families
+    return defined if defined or families else games, families
 
 
 def _no_single_game(filename: str, names: list[str]) -> str:

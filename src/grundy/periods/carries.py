@@ -16,14 +16,17 @@ from __future__ import annotations
 import itertools
 import math
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 from grundy.model.code import ANY, Code
 from grundy.nimbers import nim_sum
-from grundy.periods.cycle import Cycle, Repeating
+from grundy.periods.cycle import Cycle, Periodic
+from grundy.runtime.budget import Spend
 
+_STEPS_A_SPLIT, _STEPS_A_STATE = 0.5, 5
+"""Measured."""
 _MOST_FAMILIES = 6_000_000
 _MOST_WORK = 5_000_000
 """The states in all the subsets."""
@@ -68,8 +71,8 @@ def first_heap(code: Code, cycle: Cycle) -> int:
 
 
 class Carries:
-    def __init__(self, code: Code, law: Repeating, pause: Callable[[], None]) -> None:
-        cycle, self._law, self._pause = law.cycle, law, pause
+    def __init__(self, code: Code, law: Periodic, spend: Spend) -> None:
+        cycle, self._law, self._spend = law.cycle, law, spend
         self._first, self._start = first_heap(code, cycle), max(cycle.preperiod, 1)
         self._period = period = math.lcm(cycle.period, len(code.tail) or 1)
         saltus = cycle.saltus * period // cycle.period
@@ -83,13 +86,12 @@ class Carries:
         self.families = sum(splits[way.count] for _, digit, _ in self._takes for way in digit)
         if sum(splits.values()) > _MOST_FAMILIES:
             raise TooManyStatesError
-        self._values = [law.value(size) for size in range(sizes.stop)]
+        self._values = [law.label(size) for size in range(sizes.stop)]
         self._splits: dict[tuple[int, int], list[tuple[int, ...]]] = defaultdict(list)
         for count in counts:
             for parts in itertools.combinations_with_replacement(sizes, count):
                 self._splits[count, sum(parts) % period].append(parts)
-                if len(set(parts[-2:])) < 2:
-                    pause()
+                spend(_STEPS_A_SPLIT)
         self._steps, self._after = cache(self._steps_from), cache(self._states_after)
         self._accepts = cache(self._accepts_zeros)
 
@@ -97,9 +99,9 @@ class Carries:
         """For the heaps whole periods above this one: the least parts, low bits and first state."""
         values, low, start = self._values, self._low, self._start
         for take, digit, elastic in self._takes:
-            self._pause()
             for way in digit:
                 for parts in self._splits.get((way.count, (heap - take) % self._period), ()):
+                    self._spend(_STEPS_A_STATE)
                     rays = tuple(values[part] >> low for part in parts if part >= start)
                     if rays or elastic:
                         fixed = nim_sum(values[part] for part in parts if part < start) >> low
@@ -133,7 +135,7 @@ class Carries:
             starts: dict[int, set[_State]] = defaultdict(set)
             for _, bits, state in self._families(heap):
                 starts[bits].add(_sorted(state))
-            high, low = divmod(self._law.value(heap), 1 << self._low)
+            high, low = divmod(self._law.label(heap), 1 << self._low)
             for bits in range(1 << self._low):
                 yield _Node(frozenset(starts[bits]), high, _sign(bits - low), heap, self._period)
 
@@ -161,7 +163,7 @@ class Carries:
                 seen.add((states, carry))
             if (work := work + len(states)) > _MOST_WORK:
                 raise TooManyStatesError
-            self._pause()
+            self._spend(_STEPS_A_STATE * len(states))
             if (carry or order <= 0) and any(map(self._accepts, states)) != bool(carry or order):
                 return heap
             for i, y in itertools.product((0, 1), repeat=2):
@@ -180,11 +182,11 @@ class Carries:
         word = [(rounds >> depth & 1, high >> depth & 1) for depth in range(length)]
         alive = [{state for _, state in starts}]
         for letter in word:
-            self._pause()
+            self._spend(_STEPS_A_STATE * len(alive[-1]))
             alive.append({after for state in alive[-1] for _, after in self._steps(state, *letter)})
         alive[-1] = {s for s in alive[-1] if not s.excess and nim_sum(s.rays) == s.fixed}
         for depth in reversed(range(length)):
-            self._pause()
+            self._spend(_STEPS_A_STATE * len(alive[depth]))
             later, letter = alive[depth + 1], word[depth]
             alive[depth] = {
                 s for s in alive[depth] if any(a in later for _, a in self._steps(s, *letter))

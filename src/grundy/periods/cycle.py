@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from grundy.engines.arrays import Array
 from grundy.engines.heaps.column import histogram
-from grundy.engines.native import Array
 from grundy.words import figure
 
 EVIDENCE = 16
@@ -32,32 +32,62 @@ class Cycle:
 
 
 @dataclass(frozen=True, eq=False)
-class Repeating:
-    """All the values, from a cycle and a table that holds at least one round of it."""
+class Periodic:
+    """The labels of every heap from `start` on, by a table that holds a round of their cycle."""
 
     cycle: Cycle
     table: Array
+    start: int = 0
+    values: bool = True
+    """If not, the labels say only who wins."""
 
-    def value(self, heap: int) -> int:
-        if heap < len(self.table):
-            return int(self.table[heap])
-        rounds, place = divmod(heap - self.cycle.preperiod, self.cycle.period)
-        return int(self.table[self.cycle.preperiod + place]) + rounds * self.cycle.saltus
+    @staticmethod
+    def ending(start: int, labels: Array, period: int, values: bool) -> Periodic:
+        """The last `period` of these labels repeat for ever."""
+        return Periodic(Cycle(start + len(labels) - period, period), labels, start, values)
+
+    @property
+    def period(self) -> int:
+        return self.cycle.period
+
+    @property
+    def preperiod(self) -> int:
+        return self.cycle.preperiod
+
+    @property
+    def labels(self) -> Array:
+        """To the end of the first round."""
+        return self.table[: self.preperiod + self.period - self.start]
+
+    @property
+    def head(self) -> Array:
+        return self.table[: self.preperiod - self.start]
+
+    @property
+    def by_remainder(self) -> Array:
+        """The labels of the first round, by the heap's remainder."""
+        return np.roll(self.labels[-self.period :], self.preperiod % self.period)
+
+    def label(self, heap: int) -> int:
+        if heap - self.start < len(self.table):
+            return int(self.table[heap - self.start])
+        rounds, place = divmod(heap - self.preperiod, self.period)
+        return int(self.table[self.preperiod - self.start + place]) + rounds * self.cycle.saltus
 
     def heaps_of(self, value: int) -> list[int]:
         """With a saltus there are few. The largest comes first."""
-        first, period, saltus = self.cycle.preperiod, self.cycle.period, self.cycle.saltus
         found = []
-        for heap, own in enumerate(self.table[: first + period].tolist()):
-            rounds, rest = divmod(value - own, saltus)
-            if own == value or (heap >= first and rounds > 0 and not rest):
-                found.append(heap + rounds * period)
+        for heap, label in enumerate(self.labels.tolist(), self.start):
+            rounds, rest = divmod(value - label, self.cycle.saltus)
+            if label == value or (heap >= self.preperiod and rounds > 0 and not rest):
+                found.append(heap + rounds * self.period)
         return sorted(found, reverse=True)
 
     def window(self, start: int, stop: int) -> Array:
+        start, stop, first = start - self.start, stop - self.start, self.preperiod - self.start
         if stop <= len(self.table):
             return self.table[start:stop]
-        first, period, saltus = self.cycle.preperiod, self.cycle.period, self.cycle.saltus
+        period, saltus = self.period, self.cycle.saltus
         rounds, place = divmod(max(start, first) - first, period)
         count, ring = stop - max(start, first), self.table[first : first + period]
         values = ring[place : place + count]
@@ -71,15 +101,16 @@ class Repeating:
             values = values.astype(kind) + (more + rounds) * saltus
         return np.concatenate([self.table[start:first], values]) if start < first else values
 
+    def first(self, count: int) -> Array:
+        return self.window(self.start, self.start + count)
+
     def histogram(self, start: int, stop: int) -> Counter[int]:
         """With no saltus, at any size."""
-        first, period = self.cycle.preperiod, self.cycle.period
-        counts = histogram(self.table[min(start, first) : min(stop, first)])
-        rounds, rest = divmod(max(stop - max(start, first), 0), period)
+        counts = histogram(self.head[start - self.start : max(stop - self.start, 0)])
+        rounds, rest = divmod(max(stop - max(start, self.preperiod), 0), self.period)
         if rounds:
-            counts.update(
-                {v: c * rounds for v, c in histogram(self.table[first:][:period]).items()}
-            )
+            once = histogram(self.labels[-self.period :])
+            counts.update({label: count * rounds for label, count in once.items()})
         return counts + histogram(self.window(stop - rest, stop))
 
 
@@ -136,9 +167,9 @@ def find_cycle(
 def first_misfit(values: Array, cycle: Cycle) -> int | None:
     """The first heap of a table that breaks a cycle."""
     for start in range(cycle.preperiod + cycle.period, len(values), _PIECE):
-        own = values[start : start + _PIECE]
-        earlier = values[start - cycle.period :][: len(own)]
-        wrong = own != (earlier.astype(np.int64) + cycle.saltus if cycle.saltus else earlier)
+        later = values[start : start + _PIECE]
+        earlier = values[start - cycle.period :][: len(later)]
+        wrong = later != (earlier.astype(np.int64) + cycle.saltus if cycle.saltus else earlier)
         if wrong.any():
             return start + int(wrong.argmax())
     return None

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from grundy.engines.arrays import Array
 from grundy.engines.heaps.splits import Shifter, Splits
-from grundy.engines.native import Array
-from grundy.model.budget import Budget
 from grundy.model.code import ANY, DISTINCT, EQUAL, UNEQUAL, Code, Way
 from grundy.periods.cycle import Cycle
+from grundy.runtime.budget import Budget
 
 Parts = tuple[int, ...]
 _PIECE = 1 << 16
@@ -30,8 +30,7 @@ class MoveFinder:
 
     def moves(self, heap: int, value: int) -> Iterator[Parts]:
         for take, digit in self._code.takes(heap):
-            if self._budget.due:
-                self._budget.check()
+            self._budget.spend(3)
             for way in digit:
                 yield from self._of_way(way, heap, heap - take, value)
 
@@ -88,7 +87,7 @@ class MoveFinder:
         limit = min(stop, settled + self._cycle.period) if self._cycle else stop
         first = least
         while first < limit:
-            self._budget.check()
+            self._budget.spend(20)
             end = min(first + (_PIECE if count == 2 else 1), limit)
             if count == 2:
                 sums = (

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
+from grundy.engines.arrays import Array
 from grundy.engines.heaps.sequence import NimSequence
-from grundy.engines.native import Array
 from grundy.periods import theorems
 from grundy.periods.carries import Carries, TooManyStatesError
-from grundy.periods.cycle import Cycle, Repeating, find_cycle, first_misfit
-from grundy.periods.theorems import Theorem
+from grundy.periods.cycle import Cycle, Periodic, find_cycle, first_misfit
+from grundy.periods.theorems import Criterion
 from grundy.words import figure
 
 _FIRST_LOOK = 64
@@ -30,18 +30,18 @@ def likely_cycle(values: Array, climbing: bool, pause: Callable[[], None]) -> Cy
     return cycle if cycle and cycle.preperiod + 2 * cycle.period <= len(values) else None
 
 
-def verify(sequence: NimSequence, cycle: Cycle, theorem: Theorem) -> Repeating:
+def verify(sequence: NimSequence, cycle: Cycle, criterion: Criterion) -> Periodic:
     """Whatever is called a proved period of a code has passed this, or comes from `small.py`."""
     while True:  # A false cycle with a huge period should not cost the whole table.
         if (heap := first_misfit(sequence.values, cycle)) is not None:
             raise FalseCycleError(f"{cycle} fails at heap {figure(heap)}")
-        if sequence.column.size >= theorem.heaps:
+        if sequence.column.size >= criterion.heaps:
             break
-        sequence.extend(min(theorem.heaps, 2 * sequence.column.size + _FIRST_LOOK))
-    law = Repeating(cycle, sequence.values)
-    if theorem.by_carries:
+        sequence.extend(min(criterion.heaps, 2 * sequence.column.size + _FIRST_LOOK))
+    law = Periodic(cycle, sequence.values)
+    if criterion.by_carries:
         sequence.budget.report("Proving", 0)
-        if (heap := Carries(sequence.code, law, sequence.check).flaw()) is not None:
+        if (heap := Carries(sequence.code, law, sequence.budget.spend).flaw()) is not None:
             raise FalseCycleError(f"{cycle} fails at heap {figure(heap)} or before")
     return law
 
@@ -49,8 +49,8 @@ def verify(sequence: NimSequence, cycle: Cycle, theorem: Theorem) -> Repeating:
 class PeriodSearch:
     def __init__(self, sequence: NimSequence) -> None:
         self.sequence = sequence
-        self.law: Repeating | None = None
-        self.theorem: Theorem | None = None
+        self.law: Periodic | None = None
+        self.criterion: Criterion | None = None
         """Both are set once a cycle is proved."""
         self.doubts: dict[Cycle, str] = {}
         """Why each cycle that was tried is not proved."""
@@ -60,7 +60,7 @@ class PeriodSearch:
         self.climbing = theorems.may_climb(sequence.code, sequence.misere)
         self._next = max(_FIRST_LOOK, sequence.column.size)
 
-    def run(self, stop: float = math.inf, last_look: bool = True) -> Repeating | None:
+    def run(self, stop: float = math.inf, last_look: bool = True) -> Periodic | None:
         """Until there is a proof, or the heaps below `stop` are settled."""
         sequence = self.sequence
         while self.law is None and (last_look or sequence.column.size < stop):
@@ -80,16 +80,16 @@ class PeriodSearch:
         cycle = find_cycle(sequence.values[:size], match, self.climbing, sequence.budget.check)
         if cycle is None or cycle in self.false:
             return
-        if (theorem := theorems.theorem_for(sequence.code, cycle, sequence.misere)) is None:
+        if (criterion := theorems.criterion_for(sequence.code, cycle, sequence.misere)) is None:
             self.doubts[cycle] = "No theorem here covers a saltus in such a game."
-        elif theorem.heaps > size:
-            self.doubts[cycle] = f"A proof needs the values to heap {figure(theorem.heaps - 1)}."
-            self._next = min(theorem.heaps, size + size * 2 // 5 + 1)
-        elif theorem.by_carries and _LARGE < theorem.heaps > size / 3 and not last:
+        elif criterion.heaps > size:
+            self.doubts[cycle] = f"A proof needs the values to heap {figure(criterion.heaps - 1)}."
+            self._next = min(criterion.heaps, size + size * 2 // 5 + 1)
+        elif criterion.by_carries and _LARGE < criterion.heaps > size / 3 and not last:
             self.doubts[cycle] = "Its proof was not tried yet."  # A longer table costs less.
         elif cycle not in self._too_large:
             try:
-                self.law, self.theorem = verify(sequence, cycle, theorem), theorem
+                self.law, self.criterion = verify(sequence, cycle, criterion), criterion
             except FalseCycleError as error:
                 self.doubts[cycle] = f"The values seem to repeat, but {error}."
                 self.false.add(cycle)

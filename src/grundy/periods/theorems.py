@@ -10,7 +10,9 @@ from grundy.periods.cycle import Cycle
 
 
 @dataclass(frozen=True)
-class Theorem:
+class Criterion:
+    """What a theorem asks of a cycle."""
+
     name: str
     heaps: int
     """The cycle must fit the true values of all the heaps below this one."""
@@ -22,7 +24,7 @@ def _is_all_but(code: Code) -> bool:
     return code.tail == (TAKE,) and all(digit == TAKE for _, digit in code.digits)
 
 
-def theorem_for(code: Code, cycle: Cycle, misere: bool) -> Theorem | None:
+def criterion_for(code: Code, cycle: Cycle, misere: bool) -> Criterion | None:
     if isinstance(code, Squares) or code.most_parts > (1 if misere else 64):
         return None
     if misere and isinstance(code, Spanned):
@@ -33,23 +35,23 @@ def theorem_for(code: Code, cycle: Cycle, misere: bool) -> Theorem | None:
         # A part that shrinks by a period may have to push others aside, to stay unlike them.
         room = parts if any(way.rule in (DISTINCT, UNEQUAL) for way in code.ways) else 1
         name = "a repeating window" if parts == 1 else "the Guy-Smith theorem"
-        return Theorem(name, parts * (start + room * period - 1) + take + 1)
+        return Criterion(name, parts * (start + room * period - 1) + take + 1)
     if not cycle.saltus and parts == 1:
         period = math.lcm(cycle.period, len(code.tail))
-        return Theorem("a repeating window", start + take + 2 * period + 1)
+        return Criterion("a repeating window", start + take + 2 * period + 1)
     if misere:
         return None
     if _is_all_but(code):
-        return Theorem("the all-but theorem", cycle.preperiod + cycle.period + 2 * take + 1)
+        return Criterion("the all-but theorem", cycle.preperiod + cycle.period + 2 * take + 1)
     if not carries.fits(code):
         return None
     heaps = max(carries.first_heap(code, cycle), start + cycle.period)
-    return Theorem("an automaton of carries", heaps, True)
+    return Criterion("an automaton of carries", heaps, True)
 
 
 def provable(code: Code, misere: bool) -> bool:
     """Whether any cycle could be proved."""
-    return theorem_for(code, Cycle(0, 1), misere) is not None
+    return criterion_for(code, Cycle(0, 1), misere) is not None
 
 
 def may_climb(code: Code, misere: bool) -> bool:

@@ -5,15 +5,15 @@ import statistics
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
+from grundy.answers.moves import all_choices
 from grundy.engines.definition import position_label
-from grundy.engines.judge import Judge
+from grundy.engines.oracles import Oracles
 from grundy.errors import InputError
-from grundy.model.budget import Budget
 from grundy.model.coins import Coined
 from grundy.model.convention import Play
+from grundy.model.game import Part, Position
 from grundy.model.options import in_order
-from grundy.model.position import Part, Position
-from grundy.questions.moves import all_choices
+from grundy.runtime.budget import Budget
 from grundy.words import cut
 
 MOST_NODES, MOST_MOVES = 150, 1500
@@ -39,8 +39,8 @@ def _text(position: Position) -> str:
     alike = len({part.game for part in position.parts}) == 1
 
     def name(part: Part) -> str:
-        own = str(part).removeprefix(part.game.name)[1:-1]
-        return str(part) if not alike else own.strip("'") if isinstance(part, Coined) else own
+        shown = str(part).removeprefix(part.game.name)[1:-1]
+        return str(part) if not alike else shown.strip("'") if isinstance(part, Coined) else shown
 
     return cut(" + ".join(map(name, position.parts)), 40) or "nothing"
 
@@ -60,7 +60,7 @@ def move_graph(start: Position, play: Play) -> list[Node]:
 
     def visit(position: Position) -> Node:
         if len(position.parts) > 1:  # Parts with no move left would only double the nodes.
-            alive = (p for p in position.parts if any(all_choices(judge, Position((p,)))))
+            alive = (p for p in position.parts if any(all_choices(oracles, Position((p,)))))
             position = Position((*alive,) or position.parts[:1])
         if (key := _key(position)) not in nodes:
             if key in entered:
@@ -69,12 +69,12 @@ def move_graph(start: Position, play: Play) -> list[Node]:
             if len(entered) > MOST_NODES:
                 raise InputError(_TOO_LARGE)
             node = Node(_text(position))
-            for choice in all_choices(judge, position):
+            for choice in all_choices(oracles, position):
                 if next(moves) > MOST_MOVES:
                     raise InputError(_TOO_LARGE)
                 option, *others = kept = [*dict.fromkeys(map(visit, choice.results()))]
                 if others:
-                    offer = finished(Node("", max(own.label for own in kept), kept))
+                    offer = finished(Node("", max(choice.label for choice in kept), kept))
                     option = nodes.setdefault(frozenset(kept), offer)
                 node.options += [option] * (option not in node.options)
             node.label = position_label(play, {option.label for option in node.options})
@@ -82,7 +82,7 @@ def move_graph(start: Position, play: Play) -> list[Node]:
         return nodes[key]
 
     with Budget(_SECONDS) as budget:
-        judge = Judge(play, budget)
+        oracles = Oracles(play, budget)
         visit(start)
     _spread(list(nodes.values()))
     return list(nodes.values())
@@ -92,6 +92,6 @@ def _spread(nodes: list[Node]) -> None:
     """Order each layer by the mean place of the options, which keeps most arrows short."""
     for height in range(nodes[-1].height + 1):
         layer = [node for node in nodes if node.height == height]
-        layer.sort(key=lambda node: statistics.fmean([own.x for own in node.options] or [0]))
+        layer.sort(key=lambda node: statistics.fmean([option.x for option in node.options] or [0]))
         for place, node in enumerate(layer):
             node.x = place - (len(layer) - 1) / 2

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from grundy.drawings.layout import panels
 from grundy.engines.box import FIRST
 from grundy.model.board import Board, Shape
-from grundy.model.position import Position
+from grundy.model.game import Position
 from grundy.pictures import palette
 from grundy.pictures.palette import INK, LOST, PAPER, WON
 from grundy.results.marks import Marks
@@ -110,8 +110,8 @@ def _grid(
 
     lines = ["".join(map(heading, [corner, *columns]))]
     colours = palette.pixels(cells, marks).tolist()
-    for name, own, shades in zip(rows, cells.tolist(), colours, strict=True):
-        lines.append(heading(name) + "".join(map(cell, own, shades)))
+    for name, labels, shades in zip(rows, cells.tolist(), colours, strict=True):
+        lines.append(heading(name) + "".join(map(cell, labels, shades)))
     return _tag("table", "".join(_tag("tr", line) for line in lines), "border-collapse:collapse")
 
 

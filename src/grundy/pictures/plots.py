@@ -13,14 +13,14 @@ import numpy as np
 from grundy.engines.box import FIRST
 from grundy.errors import InputError
 from grundy.model.convention import Play, play_of
-from grundy.model.extras import require_extra
-from grundy.model.position import Position
-from grundy.model.storage import require_place, writing
+from grundy.model.game import Position
 from grundy.pictures import palette
 from grundy.pictures.graph import move_graph
 from grundy.pictures.palette import DRAWN, INK, LOST, PAPER, WON
 from grundy.results.solution import Solution
 from grundy.results.table import Table
+from grundy.runtime.extras import require_extra
+from grundy.runtime.storage import require_place, writing
 from grundy.words import cut, show
 
 if TYPE_CHECKING:
@@ -205,7 +205,7 @@ def _graph(figure: Figure, start: Position, misere: bool | None) -> None:
             color=PAPER if node.label else INK,
             bbox=frame | {"facecolor": WON if node.label else LOST},
         ).get_bbox_patch()
-    for node, option in [(own, option) for own in nodes for option in own.options]:
+    for node, option in [(origin, option) for origin in nodes for option in origin.options]:
         wins = bool(node.text) and not option.label
         # An arrow that skips a layer bends round what lies between.
         bend = 0.25 * (node.height - option.height > 1) * (1 if node.x + option.x > 0 else -1)

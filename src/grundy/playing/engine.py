@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from grundy.engines.judge import Judge
+from grundy.answers.moves import Answer, Choice
+from grundy.engines.oracles import Oracles
 from grundy.errors import UnsettledError
-from grundy.model.budget import Budget, Progress
 from grundy.model.convention import Outcome, Play, outcome_of
+from grundy.model.game import Position
 from grundy.model.options import Coordinates, targets
-from grundy.model.position import Position
+from grundy.plan import Planner
+from grundy.planning.problem import Want
 from grundy.playing.legality import some_options
 from grundy.playing.remoteness import Fate, Remoteness, best
-from grundy.questions.heaps import Heaps
-from grundy.questions.moves import Answer, Choice
-from grundy.questions.settling import settle
+from grundy.runtime.budget import Budget, Progress
 
 MOST_LISTED = 1000
 _MOST_WINNING, _FEW_WINNING = 200, 5
@@ -53,9 +53,15 @@ class Engine:
         return Budget(*self._limits)
 
     @contextmanager
-    def answering(self, position: Position, values: bool = False) -> Iterator[tuple[Answer, Judge]]:
-        with Heaps(self.play) as heaps, self.budget() as budget:
-            yield settle(position, self.play, budget, not values, heaps)
+    def answering(
+        self, position: Position, values: bool = False
+    ) -> Iterator[tuple[Answer, Oracles]]:
+        """Unless the answer has a method of its own, the oracles know all the labels below it."""
+        with self.budget() as budget, (context := Planner(self.play, budget)).explaining():
+            solver = context.solver(position, Want.EITHER if values else Want.OUTCOME)
+            answer = solver.answer(position)
+            assert answer
+            yield answer, solver.oracles
 
     def outcome(self, position: Position) -> Outcome:
         if not position.parts:
@@ -109,11 +115,11 @@ class Engine:
             return fates.index(best(fates))
 
         def merit(index: int) -> tuple[int, ...]:
-            own, rank = offered[index], "PDN".index(outcomes[index])
-            size = sum(_size(at) for part in own.parts for at in part.components())
-            if outcomes[index] != "N" or not own.parts:
+            position, rank = offered[index], "PDN".index(outcomes[index])
+            size = sum(_size(at) for part in position.parts for at in part.components())
+            if outcomes[index] != "N" or not position.parts:
                 return rank, 0, size
-            with self.answering(own) as (answer, _):
+            with self.answering(position) as (answer, _):
                 return rank, -answer.distance(), -size
 
         return max(range(len(offered)), key=merit)

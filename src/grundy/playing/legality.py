@@ -4,15 +4,17 @@ import contextlib
 import itertools
 from collections.abc import Iterator
 
-from grundy.errors import TimeLimitError, UnsettledError
-from grundy.model.budget import Budget
+from grundy.errors import MemoryLimitError, UnsettledError
 from grundy.model.coins import CoinGame
 from grundy.model.game import Game
 from grundy.model.grids import GridGame
+from grundy.model.metering import metered
 from grundy.model.options import Coordinates, Offer, Option, Split, targets
+from grundy.runtime.budget import Budget
 
 _SMALL = 3000
-_GLANCE = 0.3
+_GLANCE = 3e5
+"""Steps for listing the moves of a far position, so that a match never seems to hang."""
 
 
 def is_small(coordinates: Coordinates) -> bool:
@@ -22,16 +24,16 @@ def is_small(coordinates: Coordinates) -> bool:
 
 def _by_prover(game: Game, at: Coordinates, wanted: Option | None, budget: Budget) -> list[Option]:
     """One move that is as wanted, or none. Rules beyond it raise `UnsettledError`."""
-    from grundy.laws.arena import Arena
     from grundy.laws.moves import options_like
+    from grundy.laws.symbolic import SymbolicGame
     from grundy.logic.prover import Prover
     from grundy.logic.term import BeyondError
     from grundy.rules import NotPlainError
 
     try:
         if all(type(x) is int for x in at):
-            arena = Arena.of(game, len(at), 1, False, budget)
-            found = options_like(arena, Prover(budget, bool(game.signed)), at, wanted)
+            symbolic = SymbolicGame.of(game, len(at), 1, False, budget)
+            found = options_like(symbolic, Prover(budget, bool(game.signed)), at, wanted)
             return [*itertools.islice(found, 1)]
     except (BeyondError, NotPlainError):
         pass
@@ -44,9 +46,8 @@ def some_options(
     """The first moves, of which there is one unless there are none; and whether those are all."""
     found: list[Option] = []
     if not is_small(at):
-        with contextlib.suppress(TimeLimitError, MemoryError), budget.portion(_GLANCE) as part:
-            for option in itertools.islice(game.options(at), most + 1):
-                part.check()
+        with contextlib.suppress(MemoryLimitError), budget.allowance(_GLANCE):
+            for option in itertools.islice(metered(game, at, budget.spend), most + 1):
                 found.append(option)
                 if len(targets(option)) > _SMALL:
                     return found, False
@@ -64,13 +65,13 @@ def _spellings(game: Game, at: Coordinates, wanted: Option, budget: Budget) -> I
     named = targets(wanted)
     if isinstance(game, GridGame):
         lines = [sorted({cell[axis] for cell in named} - {at[axis]}) for axis in (0, 1)]
-        own = [
+        moves = [
             allowed(side, (n,), Split(tuple(zip(coins))), budget) is not None
             for side, n, coins in zip((game.down, game.across), at, lines, strict=True)
         ]
-        along = any(own[axis] and not lines[1 - axis] for axis in (0, 1))
+        along = any(moves[axis] and not lines[1 - axis] for axis in (0, 1))
         whole = len(named) + 1 == (len(lines[0]) + 1) * (len(lines[1]) + 1)
-        yield from [wanted] * (whole and (all(own) if game.tartan else along))
+        yield from [wanted] * (whole and (all(moves) if game.tartan else along))
     elif isinstance(game, CoinGame) and (turning := game.from_one.turning):
         yield from [wanted] * turning.allows([c + 1 - game.origin for (c,) in (*sorted(named), at)])
     elif game.code and not isinstance(game, CoinGame):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from grundy.answers.moves import Choice
 from grundy.model.convention import Outcome, Play
+from grundy.model.game import Position
 from grundy.model.options import Offer
-from grundy.model.position import Position
 from grundy.playing.engine import Engine
-from grundy.questions.moves import Choice
 from grundy.words import cut
 
 Step = Choice | int
@@ -81,7 +81,7 @@ class Match:
 
     def why(self) -> str:
         if offer := self.turn.offer:
-            verdicts = (_VERBS[self.engine.outcome(own)] for own in offer.results())
+            verdicts = (_VERBS[self.engine.outcome(left)] for left in offer.results())
             return "\n".join(
                 f"{self.turn.words(index)} The player to move there {verdict}."
                 for index, verdict in enumerate(verdicts)

@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from grundy.answers.moves import Choice
 from grundy.errors import InputError
 from grundy.expr import tidy
 from grundy.model import pictures
 from grundy.model.boards import BoardGame, BoardPart
 from grundy.model.coins import MAX_TURNED, Coined, Row
+from grundy.model.game import Part, Position
 from grundy.model.grids import Grid
 from grundy.model.options import Coordinates, Offer, Option, Split, targets
-from grundy.model.position import Part, Position
 from grundy.notation.boards import is_picture
 from grundy.notation.numbers import integer
 from grundy.playing.engine import Engine
 from grundy.playing.legality import allowed
-from grundy.questions.moves import Choice
 from grundy.words import cut, figure, series, show
 
 Token = int | str
@@ -44,18 +44,18 @@ def _numbers(tokens: Iterable[Token]) -> list[int]:
     return [token for token in tokens if isinstance(token, int)]
 
 
-def _fit(typed: list[Token], own: list[Token]) -> int | None:
+def _fit(typed: list[Token], words: list[Token]) -> int | None:
     """How many of a move's numbers are left unsaid. A typed number must be the move's next."""
-    rest = iter(own)
+    rest = iter(words)
     for token in typed:
         wanted = (t for t in rest if t == token or isinstance(t, int) & isinstance(token, int))
         if next(wanted, None) != token:
             return None
-    return len(_numbers(own)) - len(_numbers(typed))
+    return len(_numbers(words)) - len(_numbers(typed))
 
 
 def _by_words(typed: list[Token], choices: list[Choice]) -> list[Choice]:
-    fits = [(_fit(typed, _tokens(choice.own_words())), choice) for choice in choices]
+    fits = [(_fit(typed, _tokens(choice.plain_words())), choice) for choice in choices]
     exact = [choice for fit, choice in fits if fit == 0]
     return exact or [choice for fit, choice in fits if fit is not None]
 
@@ -76,7 +76,7 @@ def _leading_to(part: Part, numbers: list[int]) -> Iterator[Option]:
         return
     named = [tuple(numbers[i : i + width]) for i in range(0, len(numbers), width)]
     if part.game.offers and len(named) == 1:  # One piece names a break.
-        other = tuple(x if x == own else x - own for x, own in zip(at, named[0], strict=True))
+        other = tuple(x if x == after else x - after for x, after in zip(at, named[0], strict=True))
         yield Offer((named[0], other))
     yield named[0] if len(named) == 1 else (Offer if part.game.offers else Split)(tuple(named))
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from grundy.model.budget import Budget
-from grundy.model.game import Piece
+from grundy.model.game import Part, Piece
 from grundy.model.options import Offer, targets
-from grundy.model.position import Part
-from grundy.model.recursion import work_out
 from grundy.playing.legality import is_small
+from grundy.runtime.budget import Budget
+from grundy.runtime.recursion import work_out
 
 Sum = tuple[int, ...]
 _MOST_STEPS = 120_000
@@ -25,7 +24,7 @@ class Fate(NamedTuple):
         return self.wins, -self.moves if self.wins else self.moves
 
 
-class _TooFarError(Exception):
+class _TooLongToPlayError(Exception):
     pass
 
 
@@ -44,12 +43,12 @@ class Remoteness:
         self._steps = 0
         try:
             return [self._fate(self._sum(map(self._whole, parts)), budget) for parts in sums]
-        except _TooFarError:
+        except _TooLongToPlayError:
             return None
 
     def _whole(self, part: Part) -> Piece:
         if not all(map(is_small, part.components())) or not part.searchable:
-            raise _TooFarError
+            raise _TooLongToPlayError
         return (whole := part.whole()).game, whole.coordinates
 
     def _sum(self, summands: Iterable[Piece]) -> Sum:
@@ -63,7 +62,7 @@ class Remoteness:
     def _step(self, cost: int) -> None:
         self._steps += cost
         if self._steps > _MOST_STEPS:
-            raise _TooFarError
+            raise _TooLongToPlayError
 
     def _options(self, summand: int) -> list[list[Sum]]:
         if summand not in self._moves:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from grundy.engines.box import FIRST
+from grundy.model.move import Move
 from grundy.model.options import in_order
-from grundy.model.position import Move
 from grundy.results.count import Count
 from grundy.results.period import Period
 from grundy.results.solution import Brief, Solution

@@ -10,7 +10,7 @@ from grundy.errors import InputError
 from grundy.words import cut, elided, figure, full_repr, plural
 
 if TYPE_CHECKING:
-    from grundy.certificates.document import AnyCertificate
+    from grundy.certificates.theorem import Theorem
 
 MOST_SHOWN = 60
 
@@ -40,15 +40,15 @@ class Period:
     """Why there is no proof."""
     _round: tuple[int, ...] = field(default=(), repr=False)
     """The first labels from the preperiod on."""
-    _certificate: AnyCertificate | None = field(default=None, repr=False, compare=False)
+    _theorem: Theorem | None = field(default=None, repr=False, compare=False)
 
     def certificate(self) -> str:
         """The proof as JSON, for `check`."""
         from grundy.certificates import document
 
-        if self._certificate is None:
+        if self._theorem is None:
             raise InputError("There is no certificate, since nothing was proved.")
-        return document.write(self._certificate)
+        return document.write(self._theorem)
 
     __repr__ = full_repr
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from grundy.model.position import Position
+from grundy.model.game import Position
 from grundy.results.columns import aligned
 from grundy.words import cut, elided, figure, full_repr, plural
 
 if TYPE_CHECKING:
-    from grundy.certificates.document import AnyCertificate
+    from grundy.certificates.theorem import Theorem
 
 _WIDTH, _MOST_WORDS, _MOST_HEAPS, _MOST_POSITIONS = 100, 70, 200, 40
 
@@ -41,14 +41,14 @@ class Quotient:
     method: str = field(default="", repr=False)
     notes: tuple[str, ...] = field(default=(), repr=False)
     """What ended the work before it had come as far as was asked."""
-    _certificate: AnyCertificate | None = field(default=None, repr=False, compare=False)
+    _theorem: Theorem | None = field(default=None, repr=False, compare=False)
 
     def certificate(self) -> str:
         """The proof as JSON, for `check`."""
         from grundy.certificates import document
 
-        assert self._certificate
-        return document.write(self._certificate)
+        assert self._theorem
+        return document.write(self._theorem)
 
     __repr__ = full_repr
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from grundy.model.convention import Outcome
 from grundy.model.displayed import Displayed
-from grundy.model.position import Move, Position
+from grundy.model.game import Position
+from grundy.model.move import Move
 from grundy.results.status import Status, caveats
 from grundy.words import digits, full_repr, plural
 

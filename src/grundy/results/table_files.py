@@ -8,8 +8,8 @@ from typing import BinaryIO
 import numpy as np
 
 from grundy.errors import InputError
-from grundy.model.storage import require_place, writing
 from grundy.results.marks import PIECE, Marks
+from grundy.runtime.storage import require_place, writing
 from grundy.words import digits
 
 _FORMATS = {".csv": "csv", ".npy": "npy", ".txt": "b-file", ".b": "b-file"}

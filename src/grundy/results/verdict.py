@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING, Literal
 from grundy.errors import InputError
 from grundy.model.convention import Outcome
 from grundy.model.displayed import Displayed
-from grundy.model.position import Move
+from grundy.model.move import Move
 from grundy.results.columns import aligned
 from grundy.words import cut, digits, full_repr, series, show
 
 if TYPE_CHECKING:
-    from grundy.certificates.document import Certificate
-    from grundy.certificates.period import PeriodCertificate
-    from grundy.laws.arena import Arena
+    from grundy.certificates.theorem import Theorem
 
 Status = Literal["proved", "refuted", "checked", "unknown", "rejected"]
 _LONGEST_SHOWN = 2000
@@ -58,46 +56,43 @@ class Verdict(Displayed):
     _statement: str = field(default="", repr=False)
     """What was proved, if it is no formula and no automaton."""
     _least: bool = field(default=True, repr=False)
-    _evidence: tuple[Arena, Certificate | PeriodCertificate] | None = field(
-        default=None, repr=False, compare=False
-    )
+    _theorem: Theorem | None = field(default=None, repr=False, compare=False)
 
-    def _proof(self, what: str) -> tuple[Arena, Certificate | PeriodCertificate]:
-        if self._evidence is None:
+    def _proof(self, what: str) -> Theorem:
+        if self._theorem is None:
             cause = (
                 "the proof is the table itself" if self.status == "proved" else "nothing was proved"
             )
             raise InputError(f"There is no {what}, since {cause}.")
-        return self._evidence
+        return self._theorem
 
     def certificate(self) -> str:
         """The proof as JSON, for `check`."""
         from grundy.certificates import document
 
-        return document.write(self._proof("certificate")[1])
+        return document.write(self._proof("certificate"))
 
     def smtlib(self) -> str:
         """The proof's linear conditions as an SMT-LIB script."""
-        from grundy.certificates.period import PeriodCertificate
         from grundy.laws import exports
+        from grundy.laws.proof import Proof
 
-        arena, certificate = self._proof("SMT-LIB script")
-        if isinstance(certificate, PeriodCertificate):
+        theorem = self._proof("SMT-LIB script")
+        if not (theorem.symbolic and isinstance(theorem.proof, Proof)):
             raise InputError(
                 "There is no SMT-LIB script, since the proof is a table and a theorem."
             )
-        return exports.smtlib(arena, certificate.proof)
+        return exports.smtlib(theorem.symbolic, theorem.proof)
 
     def dot(self) -> str:
         """The law's automaton in Graphviz's DOT language."""
         from grundy.laws import exports
         from grundy.laws.proof import Proof
 
-        arena, certificate = self._proof("automaton")
-        proof = certificate.proof
-        if (law := proof.claim or (isinstance(proof, Proof) and proof.law)) is False:
+        symbolic, proof = (theorem := self._proof("automaton")).symbolic, theorem.proof
+        if not symbolic or not (law := proof.claim or (isinstance(proof, Proof) and proof.law)):
             raise InputError("The automaton of this law is too large to draw.")
-        return exports.dot(arena, law, proof.where)
+        return exports.dot(symbolic, law, proof.where)
 
     def __bool__(self) -> bool:
         """So that `assert prove(...)` can fail."""

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from grundy.errors import InputError, RulesError
 from grundy.model import inspection
-from grundy.model.budget import Budget
 from grundy.model.game import Game
 from grundy.model.options import Coordinates, Option, targets
 from grundy.rules import form
@@ -18,6 +17,7 @@ from grundy.rules.form import Form
 from grundy.rules.interpreter import LINE, FormError, Metered, OutOfStepsError, interpret
 from grundy.rules.read import NotPlainError, read_game
 from grundy.rules.shape import Shape, flatten, unflatten
+from grundy.runtime.budget import Budget
 
 Point = tuple[int, ...]
 

@@ -38,7 +38,7 @@ class UnreachableError(Exception):
     """Control does not get past the statement just written."""
 
 
-class TooLargeError(Exception):
+class TooLongError(Exception):
     """Reading has taken too many steps, so no other way of reading is worth trying."""
 
 
@@ -76,7 +76,7 @@ class Flow:
     def step(self) -> None:
         self._steps += 1
         if self._steps > _MOST_STEPS:
-            raise TooLargeError
+            raise TooLongError
 
     def variable(self, hint: str, kind: form.Type = "int") -> Var:
         return Var(f"{hint}.{next(self._numbers)}", kind)

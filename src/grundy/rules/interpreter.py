@@ -24,15 +24,16 @@ class OutOfStepsError(Exception):
 class Metered(dict[str, int]):
     """Variables with which any form ends soon. Each assignment is a step."""
 
-    def __init__(self, steps: int) -> None:
-        self.steps = steps
+    def __init__(self, steps: int, bits: int = 0) -> None:
+        """`bits` is the length of the numbers at the start."""
+        self.steps, self._most_bits = steps, _MOST_BITS + 2 * bits
 
     def __setitem__(self, name: str, value: int) -> None:
         self.spend(1, value.bit_length())
         super().__setitem__(name, value)
 
     def spend(self, steps: int, bits: int = 0) -> None:
-        if steps > self.steps or bits > _MOST_BITS:
+        if steps > self.steps or bits > self._most_bits:
             raise OutOfStepsError
         self.steps -= steps
 

@@ -8,7 +8,7 @@ from grundy.expr import FUNCTIONS, Expression
 from grundy.model.game import Game
 from grundy.model.inspection import filename_of, located
 from grundy.rules import form, sequences, source
-from grundy.rules.flow import Flow, TooLargeError, UnreachableError, finish
+from grundy.rules.flow import Flow, TooLongError, UnreachableError, finish
 from grundy.rules.form import Expr, Form, Target, Var
 from grundy.rules.scalars import ONE, number
 from grundy.rules.shape import Shape, flatten
@@ -107,9 +107,9 @@ def _read(shape: Shape, read: Callable[[Reader, tuple[Value, ...]], None], subje
             read(reader, _arrange(shape, iter(parameters)))
         body = simplify(unpruned := finish(flow.draft))
         if sum(1 for _ in form.walk(body)) > _MOST_STATEMENTS:
-            raise TooLargeError
+            raise TooLongError
         return Form(parameters, body, unpruned, flow.lazy)
-    except (UnsupportedError, TooLargeError, RecursionError) as error:
+    except (UnsupportedError, TooLongError, RecursionError) as error:
         reason = error if isinstance(error, UnsupportedError) else "are too long when written out"
         raise NotPlainError(
             located(flow.filename, flow.line or None, f"{subject} {reason}")

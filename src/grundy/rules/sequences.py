@@ -22,12 +22,12 @@ from grundy.rules.source import lift
 from grundy.rules.values import (
     LONGEST_UNROLLED,
     Bag,
+    Constants,
     Mutable,
     Range,
     Seq,
     Static,
     Stream,
-    Table,
     UnsupportedError,
     Value,
     Visitor,
@@ -55,7 +55,7 @@ def constant(value: Value, use: str) -> int:
 def _known(value: Value) -> Sequence[int] | None:
     """The items of a table or a constant range, if they are few enough to write out."""
     match value:
-        case Table(items) if len(items) <= LONGEST_UNROLLED:
+        case Constants(items) if len(items) <= LONGEST_UNROLLED:
             return items
         case Range(Const(start), Const(stop), Const(step)):
             span = range(start, stop, step)
@@ -70,7 +70,7 @@ def items_of(flow: Flow, value: Value) -> tuple[Value, ...]:
         return value.items
     if (known := _known(value)) is not None:
         return tuple(map(Const, known))
-    if isinstance(value, Range | Table):
+    if isinstance(value, Range | Constants):
         raise UnsupportedError("build a sequence that is long, or whose length varies")
     if not isinstance(value, Stream):
         raise unsupported("take the items of", value)
@@ -103,7 +103,7 @@ def each(flow: Flow, value: Value, visit: Visitor) -> None:
             for item in items:
                 flow.step()
                 visit(item)
-        case Range() | Table():
+        case Range() | Constants():
             _loop(flow, value, visit)
         case Static(dict() as mapping) if type(mapping) is dict:
             each(flow, lift(tuple(mapping)), visit)
@@ -111,7 +111,7 @@ def each(flow: Flow, value: Value, visit: Visitor) -> None:
             raise unsupported("loop over", value)
 
 
-def _loop(flow: Flow, value: Range | Table, visit: Visitor) -> None:
+def _loop(flow: Flow, value: Range | Constants, visit: Visitor) -> None:
     known = _known(value)
     span = value if isinstance(value, Range) else Range(ZERO, Const(len(value.items)), ONE)
 
@@ -147,7 +147,7 @@ def size_of(flow: Flow, span: Range) -> Expr:
 
 def length(flow: Flow, value: Value) -> Expr:
     match value := contents(flow, value):
-        case Seq(items) | Table(items):
+        case Seq(items) | Constants(items):
             return Const(len(items))
         case Bag(members):
             total: Expr = ZERO
@@ -164,7 +164,7 @@ def length(flow: Flow, value: Value) -> Expr:
 
 def truth(flow: Flow, value: Value) -> Expr:
     match value := contents(flow, value):
-        case Seq(items) | Table(items) | Bag(items):
+        case Seq(items) | Constants(items) | Bag(items):
             return boolean(bool(items))
         case Range():
             return nonzero(size_of(flow, value))
@@ -199,7 +199,7 @@ def select(flow: Flow, test: Expr, then: Value, otherwise: Value) -> Value:
 
 def get_item(flow: Flow, sequence: Value, index: Value) -> Value:
     match sequence := contents(flow, sequence):
-        case Table(table, kind) if kind is not frozenset:
+        case Constants(table, kind) if kind is not frozenset:
             place = _place(flow, index, len(table))
             return (
                 Const(table[place.value]) if isinstance(place, Const) else form.Lookup(table, place)
@@ -243,7 +243,7 @@ def rebuilt(flow: Flow, items: Sequence[Value], kind: type) -> Value:
 def ordered(flow: Flow, value: Value, action: str) -> Seq:
     """A tuple or list, with its items at hand."""
     value = contents(flow, value)
-    if not isinstance(value, Seq | Table) or value.kind not in (tuple, list):
+    if not isinstance(value, Seq | Constants) or value.kind not in (tuple, list):
         raise unsupported(action, value)
     return Seq(items_of(flow, value), value.kind)
 
@@ -275,13 +275,13 @@ def contains(flow: Flow, container: Value, item: Value) -> Expr:
     match container := contents(flow, container):
         case Static(dict() as mapping) if type(mapping) is dict:
             return contains(flow, lift(frozenset(mapping)), item)
-        case Seq(kind=kind) | Table(kind=kind) if kind is bytes:
+        case Seq(kind=kind) | Constants(kind=kind) if kind is bytes:
             pass
         case _ if _is_set(container) and not _hashable(item):
             raise unsupported("look in a set for", item)
         case Seq(items) | Bag(items):
             return disjunction(*(equal(flow, item, other) for other in items))
-        case Table(table):
+        case Constants(table):
             return form.Member(tuple(sorted(set(table))), number(item))
         case Range(start, stop, step):
             rising = conjunction(apply("<=", start, item), apply("<", item, stop))

@@ -83,10 +83,10 @@ class _Taker:
             self.functions.append(entry)
             names, given = _mentions(thing)
             visible, standard = function.module.names, vars(builtins)
-            own = [n for n in sorted(names) if visible.get(n, self) is not standard.get(n, self)]
+            used = [n for n in sorted(names) if visible.get(n, self) is not standard.get(n, self)]
             defaults = sorted(given.items())
             entry |= {
-                "names": {name: self.data(visible[name], names) for name in own},
+                "names": {name: self.data(visible[name], names) for name in used},
                 "defaults": {name: self.data(value, names) for name, value in defaults},
                 "sets": sorted((self.data(s, names) for s in function.module.sets), key=str),
             }

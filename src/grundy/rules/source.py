@@ -7,18 +7,18 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from grundy.model import sources
-from grundy.model.inspection import CACHED, Unrun, code_objects, own_environment
+from grundy.model.inspection import CACHED, Unrun, code_objects, visible_names
 from grundy.rules.form import Const
 from grundy.rules.scalars import boolean
 from grundy.rules.values import (
     LONGEST_UNROLLED,
     NONE,
+    Constants,
     Function,
     Module,
     Range,
     Seq,
     Static,
-    Table,
     UnsupportedError,
     Value,
 )
@@ -60,7 +60,7 @@ def lift(thing: Any) -> Value:
         return Range(Const(thing.start), Const(thing.stop), Const(thing.step))
     if kind in _SEQUENCES:
         if len(thing) > _SHORT and all(type(item) in (int, bool) for item in thing):
-            return Table(tuple(map(int, thing)), _SEQUENCES[kind])
+            return Constants(tuple(map(int, thing)), _SEQUENCES[kind])
         if len(thing) <= LONGEST_UNROLLED:
             return Seq(tuple(map(lift, thing)), _SEQUENCES[kind])
     return NONE if thing is None else Static(thing)
@@ -79,7 +79,7 @@ def function_of(thing: Any) -> Function | None:
     node = sources.definition(code, thing.__globals__)
     if node is None:
         raise UnsupportedError(f"need the source of {thing.__name__}, which cannot be read")
-    module = Module(code.co_filename, vars(builtins) | own_environment(thing), sets_in(code))
+    module = Module(code.co_filename, vars(builtins) | visible_names(thing), sets_in(code))
     return Function(node, module, {name: lift(value) for name, value in defaults_of(thing).items()})
 
 

@@ -13,8 +13,9 @@ from typing import Any
 
 from grundy.errors import GrundyError, RulesError
 from grundy.expr import Expression
+from grundy.model.decorator import game
 from grundy.model.faults import LocatedError
-from grundy.model.game import Game, game
+from grundy.model.game import Game
 from grundy.model.inspection import Unrun, located
 from grundy.model.options import Offer, Split, offer, targets
 from grundy.rules import form, library

@@ -29,7 +29,7 @@ class Seq:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Constants:
     """A long constant sequence or set of integers."""
 
     items: tuple[int, ...]
@@ -132,7 +132,7 @@ class Unknown:
 Value = (
     Expr
     | Seq
-    | Table
+    | Constants
     | Mutable
     | Bag
     | Range
@@ -156,7 +156,7 @@ def unsupported(action: str, value: Value) -> UnsupportedError:
             what = "None"
         case Static(thing):
             what = getattr(thing, "__name__", None) or f"a {type(thing).__name__}"
-        case Seq(kind=kind) | Table(kind=kind):
+        case Seq(kind=kind) | Constants(kind=kind):
             what = f"a {kind.__name__}"
         case _:
             what = _NOUNS.get(type(value), "a number")

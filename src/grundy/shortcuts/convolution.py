@@ -85,7 +85,7 @@ class Tallies:
     weights: Mapping[int, int] = field(default_factory=dict)
 
 
-def _in_order(span: walsh.Span, own: Tallies, size: int, strict: bool) -> tuple[Any, Any]:
+def _in_order(span: walsh.Span, tally: Tallies, size: int, strict: bool) -> tuple[Any, Any]:
     """The transforms of the counts and of the weights of such tuples."""
 
     def powers(histogram: Mapping[int, int]) -> list[Any]:
@@ -93,7 +93,7 @@ def _in_order(span: walsh.Span, own: Tallies, size: int, strict: bool) -> tuple[
         even = sum(histogram.values())
         return [-even if strict else even, span.transform(histogram).astype(object)]
 
-    counts, weights, tuples = powers(own.counts), powers(own.weights), [1]
+    counts, weights, tuples = powers(tally.counts), powers(tally.weights), [1]
     for k in range(1, size + 1):
         tuples.append(sum(counts[j % 2] * tuples[k - j] for j in range(1, k + 1)) // k)
     return tuples[-1], sum(weights[j % 2] * tuples[size - j] for j in range(1, size + 1))
@@ -105,8 +105,8 @@ def convolve(
     """The histogram of the sum, and the summand's sum over its P-positions."""
     counts: Any = 1
     weights: Any = constant
-    for group, own in zip(groups, tallies, strict=True):
-        more, heavier = _in_order(span, own, len(group.members), group.strict)
+    for group, tally in zip(groups, tallies, strict=True):
+        more, heavier = _in_order(span, tally, len(group.members), group.strict)
         counts, weights = counts * more, weights * more + counts * heavier
     totals = zip(span.values(), walsh.butterflies(counts).tolist(), strict=True)
     histogram = Counter({value: count // span.size for value, count in totals if count})

@@ -8,14 +8,12 @@ from collections.abc import Sequence
 from functools import partial, reduce
 
 from grundy.engines.box import Census, of_outcomes
-from grundy.laws.law import Periodic
 from grundy.logic.arithmetic import operation
 from grundy.logic.automata.counting import walsh_entries
 from grundy.logic.automata.numeration import BINARY
 from grundy.logic.formulas import conjunction, eq
 from grundy.logic.prover import Prover
 from grundy.logic.term import BeyondError, Term, fresh, value
-from grundy.periods.cycle import Repeating
 from grundy.shortcuts.convolution import Tallies
 from grundy.shortcuts.paths import automaton_of, tally
 from grundy.shortcuts.terms import BoxTerms
@@ -43,11 +41,11 @@ def tallies(prover: Prover, terms: BoxTerms, label: Term) -> Tallies | None:
         return Tallies(Counter()) if terms.empty else None
     left, _ = tally(prover, terms.condition, terms.ends)
     counts, weights = Counter[int](), dict[int, int]()
-    for own in range(_MOST_VALUES):
+    for nim_value in range(_MOST_VALUES):
         if counts.total() == left:
             return Tallies(+counts, {v: weights[v] for v in +counts})
-        having = conjunction(terms.condition, eq(label, own))
-        counts[own], weights[own] = tally(prover, having, terms.ends, terms.summand)
+        having = conjunction(terms.condition, eq(label, nim_value))
+        counts[nim_value], weights[nim_value] = tally(prover, having, terms.ends, terms.summand)
     return None
 
 
@@ -57,12 +55,7 @@ def spectrum(prover: Prover, terms: BoxTerms, label: Term) -> dict[int, int]:
     automaton = automaton_of(prover, conjunction(terms.condition, eq(label, track)), terms.ends)
     if automaton.numeration != BINARY:
         raise BeyondError("nim-sums of values that are not written in binary")
-    return walsh_entries(automaton, terms.ends, track.name, prover.pause)
-
-
-def term_of(law: Repeating, heap: Term) -> Term:
-    first, period, saltus = law.cycle.preperiod, law.cycle.period, law.cycle.saltus
-    return Periodic(0, law.table[: first + period], period, True).climbing(heap, saltus)
+    return walsh_entries(automaton, terms.ends, track.name, prover.budget.check)
 
 
 def cancel(labels: Sequence[Term]) -> Term:

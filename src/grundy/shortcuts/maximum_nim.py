@@ -14,7 +14,7 @@ from grundy.logic.arithmetic import linear, minus, plus
 from grundy.logic.closures import closure
 from grundy.logic.formulas import choice, disjunction, le, lt, substitute
 from grundy.logic.term import Term, value
-from grundy.model.budget import Budget
+from grundy.runtime.budget import Budget
 
 Function = Callable[[int], int]
 Rise = tuple[int, int]
@@ -37,9 +37,9 @@ def _rise(term: Term, heap: Term, least: int) -> Rise | None:
             scaled = [
                 sorted(c * end for end in r) for c, r in zip(term.data[0], known, strict=True)
             ]
-            return sum(own[0] for own in scaled), sum(own[1] for own in scaled)
+            return sum(pair[0] for pair in scaled), sum(pair[1] for pair in scaled)
         case "min" | "max":
-            return min(own[0] for own in known), max(own[1] for own in known)
+            return min(pair[0] for pair in known), max(pair[1] for pair in known)
         case "//" if (divisor := term.args[1].constant or 0) > 0:
             return low // divisor, -(-high // divisor)
         case "isqrt" | "digits" if 0 <= low <= high <= 1:
@@ -99,6 +99,7 @@ class Recurrence:
         while f and most(n - 1) == f:
             if self._budget.due:
                 self._budget.report("Following the recurrence", 0)
+            self._budget.spend(3)
             n, span = n - f - 1, f + 1
             while (lower := most(n)) == f:  # Where f is level, go by doubling strides.
                 if (far := n - 2 * span) < self._least or most(far) != f:
@@ -141,6 +142,7 @@ class Recurrence:
         while heap < n - most(n):
             if self._budget.due:
                 self._budget.report("Following the recurrence", 0)
+            self._budget.spend(3)
             span = (f := most(heap)) + 1
             while heap + 2 * span < n - most(n) and most(heap + 2 * span) == f:
                 heap, span = heap + 2 * span, 2 * span

@@ -62,7 +62,7 @@ def tally(
     tracks: dict[Term, Term] = {}
     polynomial = _polynomial(summand, tracks) if summand else Polynomial()
     sizes = {name: high or 0 for name, (_, high) in ends.items()}
-    ends = {**ends, **{own.name: (0, magnitude(term, sizes)) for term, own in tracks.items()}}
+    ends = {**ends, **{track.name: (0, magnitude(term, sizes)) for term, track in tracks.items()}}
     if any(high is not None and high < low for low, high in ends.values()):
         return 0, 0
     if not formula.free <= ends.keys():
@@ -75,5 +75,5 @@ def tally(
     if not automaton.accepting.any():
         return 0, 0
     wanted = {m: tuple(map(m.count, automaton.tracks)) for m in [(), *polynomial]}
-    sums = moments(automaton, ends, [*wanted.values()], prover.pause)
+    sums = moments(automaton, ends, [*wanted.values()], prover.budget.check)
     return sums[wanted[()]], sum(c * sums[wanted[m]] for m, c in polynomial.items())

@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
+from grundy.engines.arrays import Array
 from grundy.engines.box import FIRST, Box, Census
 from grundy.engines.heaps.column import histogram
-from grundy.engines.native import Array
 from grundy.logic.arrays import evaluate
 from grundy.logic.formulas import TRUE
 from grundy.logic.term import Term
-from grundy.model.budget import Budget
+from grundy.runtime.budget import Budget
 from grundy.shortcuts.convolution import Tallies
 from grundy.shortcuts.terms import BoxTerms
 
@@ -94,18 +94,18 @@ def summed(
     for row, column in itertools.product(range(0, rows, batch), range(0, sizes[-1], length)):
         outer = np.unravel_index(np.arange(row, min(row + batch, rows)), (1, *sizes[:-1]))[1:]
         places = [
-            *(own[:, None] for own in outer),
+            *(place[:, None] for place in outer),
             np.arange(column, min(column + length, sizes[-1])),
         ]
-        shape = np.broadcast_shapes(*(own.shape for own in places))
+        shape = np.broadcast_shapes(*(place.shape for place in places))
         marks = [table[tuple(places[axis] for axis in axes)] for table, axes in tables]
         labels = np.broadcast_to(functools.reduce(operator.xor, (m - FIRST for m in marks)), shape)
-        columns = [coordinates(r.start, own) for r, own in zip(ranges, places, strict=True)]
-        if all(own.min() >= FIRST for own in marks):
+        columns = [coordinates(r.start, place) for r, place in zip(ranges, places, strict=True)]
+        if all(table.min() >= FIRST for table in marks):
             yield columns, labels
         else:
             there = np.broadcast_to(functools.reduce(np.minimum, marks) >= FIRST, shape)
-            yield [np.broadcast_to(own, shape)[there] for own in columns], labels[there]
+            yield [np.broadcast_to(column, shape)[there] for column in columns], labels[there]
 
 
 def tallies_of(pieces: Iterable[Piece], terms: BoxTerms, budget: Budget) -> Tallies:

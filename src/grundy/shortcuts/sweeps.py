@@ -7,45 +7,45 @@ import functools
 import itertools
 import math
 import operator
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator
 
 import numpy as np
 
 from grundy.engines import segments
+from grundy.engines.arrays import Array
 from grundy.engines.box import Box, Census, Point
-from grundy.engines.native import Array, Routine
-from grundy.laws.arena import Arena
+from grundy.engines.native import Routine
+from grundy.engines.oracle import Oracle
 from grundy.laws.intervals import Interval
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arrays import evaluate
 from grundy.logic.formulas import conjunction, disjunction, le, lt, negation
 from grundy.logic.prover import Prover, UndecidedError
 from grundy.logic.term import BeyondError, Term
-from grundy.model.budget import Budget
 from grundy.model.convention import Play
-from grundy.model.game import ClosedForm
+from grundy.runtime.budget import Budget
 from grundy.shortcuts.streams import Piece, census_of
 from grundy.shortcuts.terms import BoxTerms
 
 _PIECE = 1 << 17
+_PROOF_STEPS = 1e6
+"""For proving that no heap is at fault. After that, each heap is tried."""
 
 
-class Sweep(ABC):
+class Sweep(Oracle):
     """Labels a box from the least position on."""
 
     def __init__(self, least: Point, play: Play, budget: Budget) -> None:
         self.least, self._play, self._budget = least, play, budget
+        self.values = play is Play.VALUES
         self.corner: Point = least
         """How far a table should reach, once one is needed."""
         self._sizes: Point = (0,) * len(least)
         self._table: Array = np.zeros(0)
 
-    @property
     @abstractmethod
-    def method(self) -> str: ...
-
-    @abstractmethod
-    def seconds(self, corner: Point) -> float: ...
+    def steps(self, corner: Point) -> float: ...
 
     @abstractmethod
     def _top(self, sizes: Point) -> int: ...
@@ -69,7 +69,7 @@ class Sweep(ABC):
         return math.prod(self.sizes(corner)) * np.min_scalar_type(self.top(corner)).itemsize
 
     def fits(self, corner: Point) -> bool:
-        """Whether `value` can answer up to here."""
+        """Whether `label` can answer up to here."""
         return self.table_bytes(corner) < self._budget.room() / 2 and self.streams(corner)
 
     def streams(self, corner: Point) -> bool:
@@ -91,7 +91,7 @@ class Sweep(ABC):
             self._table, self._sizes = self._fill(sizes := self.sizes(self.corner)), sizes
         return place
 
-    def value(self, *position: int) -> int:
+    def label(self, *position: int) -> int:
         if not any(self.least):
             try:
                 return int(self._table.item(position))
@@ -110,9 +110,6 @@ class Sweep(ABC):
             found = self._at(tuple(x - d * steps for x, d in zip(starts, step, strict=True)))
             for k in np.flatnonzero(found == label).tolist():
                 yield tuple(x - d * k for x, d in zip(first, step, strict=True))
-
-    def formula(self) -> ClosedForm:
-        return ClosedForm(self.method, self.value, self.options, computed=True)
 
     def _pieces(self, ranges: tuple[range, ...]) -> Iterator[Piece]:
         sizes, done = self.sizes(tuple(span.stop - 1 for span in ranges)), 0
@@ -148,15 +145,15 @@ class Rays(Sweep):
 
     def streams(self, corner: Point) -> bool:
         sizes = self.sizes(corner)
-        lines = math.prod(sizes[1:]) * sum(own.step[0] + 1 for own in self._game.segments)
+        lines = math.prod(sizes[1:]) * sum(segment.step[0] + 1 for segment in self._game.segments)
         return super().streams(corner) and lines * self._top(sizes) / 16 < self._budget.room()
 
     def _top(self, sizes: Point) -> int:
         return self._game.top(sizes) if self._play is Play.VALUES else 1
 
-    def seconds(self, corner: Point) -> float:
+    def steps(self, corner: Point) -> float:
         cells = min(math.prod(sizes := self.sizes(corner)), 10**30)
-        return cells * len(self._game.segments) * (6 + min(self._top(sizes), 10**9) / 400) * 1e-9
+        return cells * len(self._game.segments) * (6 + min(self._top(sizes), 10**9) / 400) * 1e-3
 
     def _rows(self, sizes: Point) -> Iterator[Array]:
         misere = self._play is Play.MISERE
@@ -164,8 +161,12 @@ class Rays(Sweep):
 
     def _lines(self, position: Point) -> Iterator[tuple[Point, Point, int]]:
         room = [*map(operator.sub, position, self.least)]
-        for own in self._game.segments:
-            yield tuple(map(operator.sub, position, own.offset)), own.step, own.reach(room)
+        for segment in self._game.segments:
+            yield (
+                tuple(map(operator.sub, position, segment.offset)),
+                segment.step,
+                segment.reach(room),
+            )
 
 
 class RayBits(Rays):
@@ -179,9 +180,9 @@ class RayBits(Rays):
     def method(self) -> str:
         return f"a bit for each line ({self._game})"
 
-    def seconds(self, corner: Point) -> float:
+    def steps(self, corner: Point) -> float:
         *outer, length = self.sizes(corner)
-        return min(math.prod(outer) * (length + 640), 10**30) * len(self._game.segments) * 8e-11
+        return min(math.prod(outer) * (length + 640), 10**30) * len(self._game.segments) * 8e-5
 
     def table_bytes(self, corner: Point) -> int:
         *outer, length = self.sizes(corner)
@@ -213,10 +214,13 @@ class RayBits(Rays):
         for columns, _ in self.lost(tuple(range(x + 1) for x in position)):
             takes = np.array(position)[:, None] - columns
             near = ~takes.any(axis=0)
-            for own in self._game.segments:
-                beyond, step = takes - np.array(own.offset)[:, None], np.array(own.step)[:, None]
+            for segment in self._game.segments:
+                beyond, step = (
+                    takes - np.array(segment.offset)[:, None],
+                    np.array(segment.step)[:, None],
+                )
                 count = beyond[step.argmax()] // max(step.max(), 1)
-                within = (count >= 0) & (count < (own.length or math.inf))
+                within = (count >= 0) & (count < (segment.length or math.inf))
                 near |= within & (beyond == count * step).all(axis=0)
             found += zip(*(column[near].tolist() for column in columns), strict=True)
         return self._near.setdefault(position, found)
@@ -225,7 +229,7 @@ class RayBits(Rays):
         near = self._streamed(position)
         return super().options(label, *position) if near is None else iter(near)
 
-    def value(self, *position: int) -> int:
+    def label(self, *position: int) -> int:
         if (near := self._streamed(position)) is not None:
             return int(position not in near)
         *outer, column = self._place(position)
@@ -257,14 +261,19 @@ class Sliding(Sweep):
     method = "sliding counts of the options' values"
 
     def __init__(
-        self, arena: Arena, intervals: list[Interval], least: int, play: Play, budget: Budget
+        self,
+        symbolic: SymbolicGame,
+        intervals: list[Interval],
+        least: int,
+        play: Play,
+        budget: Budget,
     ) -> None:
         super().__init__((least,), play, budget)
-        self._arena, self._intervals = arena, intervals
+        self._symbolic, self._intervals = symbolic, intervals
 
-    def seconds(self, corner: Point) -> float:
+    def steps(self, corner: Point) -> float:
         size = min(self.sizes(corner)[0], 10**30)
-        return size * (len(self._intervals) * 1.2e-7 + self._top((size,)) * 3e-14)
+        return size * (len(self._intervals) * 0.12 + self._top((size,)) * 3e-8)
 
     def _top(self, sizes: Point) -> int:
         return max(sizes[0] - 1, 1) if self._play is Play.VALUES else 1
@@ -274,14 +283,14 @@ class Sliding(Sweep):
         (size,), (least,) = self.sizes(corner), self.least
         if size > min(2**32, self._budget.room() / 8):
             return False
-        failing = disjunction(*(clause.guard for clause in self._arena.failures))
-        faults = [failing, negation(self._arena.domain)]
+        failing = disjunction(*(clause.guard for clause in self._symbolic.failures))
+        faults = [failing, negation(self._symbolic.domain)]
         for guard, low, high in self._intervals:
-            outside = disjunction(lt(low, least), le(self._arena.position[0], high))
+            outside = disjunction(lt(low, least), le(self._symbolic.position[0], high))
             faults.append(conjunction(guard, le(low, high), outside))
-        fault = conjunction(le(least, self._arena.position[0]), disjunction(*faults))
+        fault = conjunction(le(least, self._symbolic.position[0]), disjunction(*faults))
         with contextlib.suppress(BeyondError, UndecidedError):
-            if Prover(self._budget, False, 1.0).find(fault) is None:
+            if Prover(self._budget, False, _PROOF_STEPS).find(fault) is None:
                 return True
         for first in range(least, least + size, _PIECE):
             self._budget.check()
@@ -290,13 +299,15 @@ class Sliding(Sweep):
         return True
 
     def _column(self, term: Term, heaps: Array) -> Array:
-        return np.broadcast_to(evaluate(term, {self._arena.position[0].name: heaps}), heaps.shape)
+        return np.broadcast_to(
+            evaluate(term, {self._symbolic.position[0].name: heaps}), heaps.shape
+        )
 
     def _ends(self, heaps: Array) -> Array:
         """For each heap and interval, its start and stop as places in the table."""
         (least,), ends = self.least, np.zeros((len(heaps), len(self._intervals), 2), np.int64)
-        for k, own in enumerate(self._intervals):
-            guard, low, high = (self._column(term, heaps) for term in own)
+        for k, interval in enumerate(self._intervals):
+            guard, low, high = (self._column(term, heaps) for term in interval)
             some = guard & (low <= high)
             ends[some, k, 0], ends[some, k, 1] = low[some] - least, high[some] + 1 - least
         return ends
@@ -315,8 +326,8 @@ class Sliding(Sweep):
             cuts = [0, *(np.flatnonzero(np.diff(work)) + 1).tolist(), stop - first]
             for low, high in itertools.pairwise(cuts):
                 self._budget.report("Sweeping", first + low, size)
-                own = first + low, first + high, count, ends[low:], *state
-                kernel(table, *own, top, int(self._play is Play.MISERE))
+                arguments = first + low, first + high, count, ends[low:], *state
+                kernel(table, *arguments, top, int(self._play is Play.MISERE))
             yield table[None, first:stop]
 
     def _lines(self, position: Point) -> Iterator[tuple[Point, Point, int]]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grundy.engines import box as boxes
-from grundy.laws.arena import reading
+from grundy.laws.symbolic import reading
 from grundy.logic.arithmetic import linear, number
 from grundy.logic.arrays import computable
 from grundy.logic.formulas import FALSE, TRUE, conjunction, substitute
@@ -21,7 +21,7 @@ def _read(rules: Form, position: tuple[Term, ...], condition: bool) -> Term:
     return found.term
 
 
-def read_term(term: boxes.Term, axes: tuple[Term, ...], condition: bool) -> Term:
+def read_term(term: boxes.BoxExpression, axes: tuple[Term, ...], condition: bool) -> Term:
     shape = integers(len(term.names))
     rules = read_expression(term.expression, shape, term.bind, {}, condition)
     return _read(rules, axes[term.start : term.start + len(shape)], condition)
@@ -79,8 +79,8 @@ class BoxTerms:
     def share(self, axes: Sequence[int], condition: Term, summand: Term) -> BoxTerms:
         """The terms of one part. Those of like parts are equal."""
         ranges, added = tuple(self.ranges[axis] for axis in axes), summand.constant != 0
-        own = BoxTerms(self.axes[: len(axes)], ranges, condition, summand if added else None)
-        return own._with({self.axes[axis]: x for axis, x in zip(axes, own.axes, strict=True)})
+        shared = BoxTerms(self.axes[: len(axes)], ranges, condition, summand if added else None)
+        return shared._with({self.axes[axis]: x for axis, x in zip(axes, shared.axes, strict=True)})
 
     @property
     def empty(self) -> bool:

@@ -11,15 +11,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from grundy.model.budget import Budget
 from grundy.model.code import ANY, DISTINCT, EQUAL, UNEQUAL, Code, Digit, Way, digit_of
 from grundy.model.code_text import looping
 from grundy.model.options import Offer, Option, Split, targets
 from grundy.rules import FormError, form, interpret
 from grundy.rules.form import Form
+from grundy.rules.interpreter import Metered, OutOfStepsError
+from grundy.runtime.budget import Budget
 
 MOST_PARTS = 4
 _LARGEST_NUMBER = 5000
+_STEPS_A_MOVE, _MOST_PASSES = 8, 10**6
+"""What the interpreter takes; and the passes of loops at one heap, which may yield nothing."""
 _MOST_MOVES = 60_000
 _ALL_TRIED = 48
 _MARGIN = 12
@@ -48,8 +51,8 @@ class Reading:
 
     def options(self, heap: int, parts: tuple[int, ...]) -> Iterator[Option]:
         usual = [Spelling(int(not parts and not self.coins), len(parts) > 1 or self.coins)]
-        own = self.spellings and self.spellings[self.code.digit(heap - sum(parts)), len(parts)]
-        for empty, split, descending in sorted(own or usual):
+        spelt = self.spellings and self.spellings[self.code.digit(heap - sum(parts)), len(parts)]
+        for empty, split, descending in sorted(spelt or usual):
             heaps = tuple((part,) for part in sorted((0,) * empty + parts, reverse=descending))
             yield Split(heaps) if split else heaps[0]
 
@@ -66,9 +69,8 @@ class _Sample:
     def moves(self, heap: int) -> dict[int, set[tuple[int, ...]]]:
         """By take, the parts that are left."""
         found = defaultdict(set)
-        for count, option in enumerate(interpret(self._rules, [heap])):
-            if self._budget.due:
-                self._budget.check()
+        for count, option in enumerate(interpret(self._rules, [heap], Metered(_MOST_PASSES))):
+            self._budget.spend(_STEPS_A_MOVE)
             heaps = [target[0] for target in targets(option)]
             if (
                 count > _MOST_MOVES
@@ -100,10 +102,12 @@ def _digit(take: int, seen: Mapping[int, set[tuple[int, ...]]]) -> Digit:
     """From the parts that this take leaves of each of a few heaps."""
     ways = []
     for count in {len(parts) for splits in seen.values() for parts in splits}:
-        own = {heap: {p for p in splits if len(p) == count} for heap, splits in seen.items()}
+        by_heap = {heap: {p for p in splits if len(p) == count} for heap, splits in seen.items()}
         for way in (Way(count, rule) for rule in (ANY, DISTINCT, UNEQUAL, EQUAL)):
-            listed = {h: set(itertools.islice(way.splits(h - take), len(own[h]) + 1)) for h in own}
-            if listed == own:
+            listed = {
+                h: set(itertools.islice(way.splits(h - take), len(by_heap[h]) + 1)) for h in by_heap
+            }
+            if listed == by_heap:
                 ways.append(way)
                 break
         else:
@@ -123,7 +127,7 @@ def _with_tail(digits: dict[int, Digit], settled: int, last: int) -> Code:
 def guess_code(rules: Form, least: int, budget: Budget) -> Reading | None:
     try:
         return _guess(rules, least, budget)
-    except (_NoCodeError, FormError):
+    except (_NoCodeError, FormError, OutOfStepsError):
         return None
 
 
@@ -144,9 +148,9 @@ def _guess(rules: Form, least: int, budget: Budget) -> Reading:
         if looping(take, digits[take]):
             raise _NoCodeError
     spellings: dict[tuple[Digit, int], set[Spelling]] = defaultdict(set)
-    for (take, count), own in sample.spellings.items():
-        spellings[digits.get(take, ()), count] |= own
-    kept = {key: _one_order(own) for key, own in spellings.items()}
+    for (take, count), spelt in sample.spellings.items():
+        spellings[digits.get(take, ()), count] |= spelt
+    kept = {key: _one_order(seen) for key, seen in spellings.items()}
     return Reading(_with_tail(digits, settled, last), least, kept)
 
 

@@ -1,4 +1,4 @@
-"""The summands of a sum in disguise as games, with their share of its `where`."""
+"""The independent parts of a game as games, with their share of its `where`."""
 
 from __future__ import annotations
 
@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grundy.errors import RulesError
-from grundy.model.budget import Budget
 from grundy.model.game import Game
 from grundy.model.options import Coordinates, Option, targets
 from grundy.rules import NotPlainError, integers, read_game
 from grundy.rules.comparison import compared, is_quick, probes, require_same
 from grundy.rules.form import Form, expressions
 from grundy.rules.unrun import Written
+from grundy.runtime.budget import Budget
 from grundy.structure.piles import treats_piles_alike
 from grundy.structure.sums import Summand, summands
 from grundy.structure.writing import UnwritableError, Writer
@@ -52,15 +52,15 @@ class _PartGame(Game):
             raise
 
 
-def placed(whole: Coordinates, axes: Sequence[int], own: Coordinates) -> Coordinates:
+def placed(whole: Coordinates, axes: Sequence[int], part: Coordinates) -> Coordinates:
     new = list(whole)
-    for axis, x in zip(axes, own, strict=True):
+    for axis, x in zip(axes, part, strict=True):
         new[axis] = x
     return tuple(new)
 
 
 @dataclass(frozen=True)
-class Disguise:
+class Decomposition:
     parts: tuple[tuple[Game, tuple[int, ...]], ...]
     """Each game, and the axes that are its coordinates. Equal summands share a game."""
     fixed: dict[int, int]
@@ -72,7 +72,7 @@ class Disguise:
     def method(self) -> str:
         if len(self.parts) == 1:
             return "fixed parameters"
-        return f"a sum of {len(self.parts)} parts in disguise"
+        return f"a sum of {len(self.parts)} independent parts"
 
 
 def _conjuncts(node: ast.expr) -> Iterator[ast.expr]:
@@ -106,17 +106,17 @@ class _Maker:
         named = self._game.signature.named
         names = {named[axis]: text for axis, text in spelt.items() if axis < len(named)}
         foreign = {*named, self._game.signature.starred, *spelt.values()} - names.keys()
-        own = [
+        taken = [
             test
             for test in self.tests
             if not _names(test) & foreign
             and not any(isinstance(inner, ast.comprehension) for inner in ast.walk(test))
         ]
-        self.tests = [test for test in self.tests if test not in own]
+        self.tests = [test for test in self.tests if test not in taken]
         # A test of parameters alone was passed by the position.
         fixed = {named[axis] for axis in self._fixed if axis < len(named)}
-        own = [test for test in own if _names(test) & (names.keys() - fixed)]
-        return " and ".join(_renamed(test, names) for test in own) or None
+        taken = [test for test in taken if _names(test) & (names.keys() - fixed)]
+        return " and ".join(_renamed(test, names) for test in taken) or None
 
     def part(self, summand: Summand) -> tuple[Game, tuple[int, ...]]:
         variables, read = self._rules.parameters, set(expressions(summand.body))
@@ -144,7 +144,7 @@ class _Maker:
         return self._made[key], axes
 
 
-def _agrees(game: Game, found: Disguise, rules: Form, budget: Budget) -> bool:
+def _agrees(game: Game, found: Decomposition, rules: Form, budget: Budget) -> bool:
     """Whether the parts together give the generator's moves, on a sample of positions."""
     for point in probes(game, len(rules.parameters), rules):
         budget.check()
@@ -165,18 +165,18 @@ def _agrees(game: Game, found: Disguise, rules: Form, budget: Budget) -> bool:
     return True
 
 
-def _many_piles(game: Game, around: Coordinates, budget: Budget) -> Disguise | None:
-    if (pair := disguise(game, around[:2], (), budget)) is None or len(pair.parts) < 2:
+def _many_piles(game: Game, around: Coordinates, budget: Budget) -> Decomposition | None:
+    if (pair := decompose(game, around[:2], (), budget)) is None or len(pair.parts) < 2:
         return None
     parts = tuple((pair.parts[0][0], (axis,)) for axis in range(len(around)))
-    few = Disguise(parts[: _FEW + 1], {}, False)
+    few = Decomposition(parts[: _FEW + 1], {}, False)
     agrees = _agrees(game, few, compared(game, integers(_FEW + 1), budget), budget)
-    return Disguise(parts, {}, False) if agrees else None
+    return Decomposition(parts, {}, False) if agrees else None
 
 
-def disguise(
+def decompose(
     game: Game, around: Coordinates, varying: Sequence[int], budget: Budget
-) -> Disguise | None:
+) -> Decomposition | None:
     """Parameters are written into the parts as they are in `around`, unless they are `varying`."""
     if game.offers or game.loopy or len(around) < 2 or any(type(x) is not int for x in around):
         return None
@@ -198,5 +198,5 @@ def disguise(
     alike = len({part for part, _ in parts}) == 1 and len(parts) == len(around)
     if (game.symmetric and not alike) or len(parts[0][1]) == len(around):
         return None
-    made = Disguise(parts, fixed, bool(maker.tests))
+    made = Decomposition(parts, fixed, bool(maker.tests))
     return made if _agrees(game, made, rules, budget) else None

@@ -30,7 +30,7 @@ def _leaves(node: ast.AST) -> bool:
     return isinstance(node, ast.Break) or any(map(_leaves, inner))
 
 
-class _Uses:
+class _PileUses:
     """The piles, their place and their copies may be named only to reach this one pile."""
 
     def __init__(self, piles: str, index: str, loop: ast.For) -> None:
@@ -87,7 +87,7 @@ def treats_piles_alike(game: Game) -> bool:
         return False
     match rules.node.body[bool(ast.get_docstring(rules.node)) :]:
         case [ast.For(orelse=[]) as loop] if index := _index(loop, piles):
-            uses, names = _Uses(piles, index, loop), rules.module.names
+            uses, names = _PileUses(piles, index, loop), rules.module.names
             builtin = all(names.get(f.__name__) is f for f in (enumerate, len, list, range, tuple))
             named = [node.id for node in ast.walk(loop.target) if isinstance(node, ast.Name)]
             spec = rules.node.args

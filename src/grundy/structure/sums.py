@@ -1,4 +1,4 @@
-"""Games that are sums in disguise: groups of coordinates that neither move nor look at each other.
+"""Independent parts: groups of coordinates that neither move nor look at each other.
 
 The typed form is sliced to the moves of one group. If no other changing coordinate is left in the
 slice, it is a game of its own.
@@ -44,11 +44,11 @@ def _without_idle_blocks(body: Body) -> Body:
     def idle(block: form.Block) -> bool:
         inner = [*form.walk((block,))]
         labels = {s.label for s in inner if isinstance(s, form.Block)}
-        own = [e for e in form.expressions(block.body) if isinstance(e, Var)]
+        uses = [e for e in form.expressions(block.body) if isinstance(e, Var)]
         return not any(
             isinstance(s, Yield | form.Fail)
             or (isinstance(s, form.Exit) and s.label not in labels)
-            or (isinstance(s, form.Assign) and reads.count(s.var) > own.count(s.var))
+            or (isinstance(s, form.Assign) and reads.count(s.var) > uses.count(s.var))
             for s in inner
         )
 
@@ -110,8 +110,10 @@ def summands(rules: Form) -> list[Summand] | None:
         if not isinstance(statement, Yield):
             return statement
         named = statement.targets[0].coordinates
-        own = (named[i] if i in changed(statement) else rules.parameters[i] for i in sorted(axes))
-        return replace(statement, targets=(Target(tuple(own)),))
+        values = (
+            named[i] if i in changed(statement) else rules.parameters[i] for i in sorted(axes)
+        )
+        return replace(statement, targets=(Target(tuple(values)),))
 
     moving = set[int]().union(*map(changed, moves))
     groups: list[tuple[set[int], set[int]]] = []
@@ -132,11 +134,11 @@ def summands(rules: Form) -> list[Summand] | None:
         body = _slice(rules.body, lambda s: only(axes, s) if id(s) in members else None)
         return Summand(tuple(sorted(axes)), body)
 
-    found = sorted((summand(*group) for group in groups), key=lambda own: own.axes)
+    found = sorted((summand(*group) for group in groups), key=lambda summand: summand.axes)
     apart = all(
-        set(form.expressions(own.body)).isdisjoint(
-            rules.parameters[i] for i in moving - {*own.axes}
+        set(form.expressions(summand.body)).isdisjoint(
+            rules.parameters[i] for i in moving - {*summand.axes}
         )
-        for own in found
+        for summand in found
     )
     return found if apart else None

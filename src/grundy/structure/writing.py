@@ -65,11 +65,11 @@ class Writer:
                         raise UnwritableError
                     yield jumps[label]
                 case form.For() | form.Repeat():
-                    inner, own = statement.body, dict.fromkeys(ends, "break")
-                    own |= {label: jump for label, jump in jumps.items() if jump == "return"}
+                    inner, exits = statement.body, dict.fromkeys(ends, "break")
+                    exits |= {label: jump for label, jump in jumps.items() if jump == "return"}
                     while len(inner) == 1 and isinstance(inner[0], form.Block):
-                        own[inner[0].label], inner = "continue", inner[0].body
-                    yield from (self._heading(statement), *nested(inner, frozenset(), own))
+                        exits[inner[0].label], inner = "continue", inner[0].body
+                    yield from (self._heading(statement), *nested(inner, frozenset(), exits))
                     if rest and not {*form.walk(inner)}.isdisjoint(map(form.Exit, ends)):
                         yield from ("else:", *nested(rest, ends, jumps))
                         return

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from grundy.model.storage import writing
 from grundy.results.as_json import dumps
+from grundy.runtime.storage import writing
 
 _COLUMNS = {
     "period": ("period", "preperiod", "saltus", "to", "largest_value"),

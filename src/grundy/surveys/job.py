@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from grundy.errors import InputError
-from grundy.model.budget import Budget
-from grundy.model.memory import default_memory_limit
+from grundy.runtime.budget import Budget
+from grundy.runtime.memory import default_memory_limit
 from grundy.words import series, show
 
 _OPTIONS = {
@@ -76,7 +76,7 @@ class Job:
         if (to := given.pop("to", None)) is None and time_limit is None:
             time_limit = _DEFAULT_SECONDS[question]
         if question == "quotient":
-            from grundy.questions.quotient import require_heap
+            from grundy.api.quotient import require_heap
 
             require_heap(to)
         limits = {"to": to, "time_limit": time_limit, "memory_limit": memory_limit}

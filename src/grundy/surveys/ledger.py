@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from grundy.errors import InputError
-from grundy.model.storage import beside, locked, writing
+from grundy.runtime.storage import beside, locked, writing
 from grundy.surveys.job import Job, Task
 from grundy.surveys.lines import OPENING, REFUSED, UNCHANGED, VERSION, is_settled, status_of
 from grundy.words import byte_size, show

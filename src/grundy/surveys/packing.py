@@ -79,8 +79,8 @@ class Packer:
     def _read(self, name: str) -> tuple[str, tuple[tuple[str, bytes], ...], None, bool]:
         path, open_ended = Path(name), False
         contents = {path.name: read_bytes(path)}
-        for own in (pending := [path.name]):
-            nodes = _nodes(str(path.parent / own), contents[own])
+        for pending_name in (pending := [path.name]):
+            nodes = _nodes(str(path.parent / pending_name), contents[pending_name])
             open_ended |= may_read(_names(nodes))
             for module in _imports(nodes):
                 package = sorted(path.parent.glob(f"{module}/**/*.py"))
@@ -111,7 +111,7 @@ def _label(game: Game) -> str:
     return game.name + f"[{', '.join(shown)}]" * bool(shown)
 
 
-def _is_own(module: ModuleType | None) -> bool:
+def _is_users(module: ModuleType | None) -> bool:
     """Whether it is the user's, and not one that a worker has installed."""
     if not (file := getattr(module, "__file__", None)) or not module:
         return False
@@ -130,7 +130,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(thing, FunctionType | type | ModuleType):
             module = thing if isinstance(thing, ModuleType) else sys.modules.get(thing.__module__)
             known = cloudpickle.list_registry_pickle_by_value()
-            if module and _is_own(module) and module.__name__ not in known:
+            if module and _is_users(module) and module.__name__ not in known:
                 cloudpickle.register_pickle_by_value(module)
                 self._stack.callback(cloudpickle.unregister_pickle_by_value, module)
         if isinstance(thing, CodeType):

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from grundy.errors import InputError
 from grundy.expr import tidy
-from grundy.model import files, tables
 from grundy.model.code_text import looks_like_code
-from grundy.model.tables import Row, Table
 from grundy.notation.names import RULES_FILE, GameFinder
 from grundy.notation.numbers import number_set, parse_range
+from grundy.runtime import files, tables
+from grundy.runtime.tables import Record, TextTable
 from grundy.words import cut
 
 MAX_GAMES, MAX_LIST_BYTES = 10**9, 100_000_000
@@ -60,7 +60,7 @@ def _subsets(text: str) -> Choices:
     sizes = [k for k in range(1, len(numbers) + 1) if k in wanted]
     return Choices(
         sum(math.comb(len(numbers), k) for k in sizes),
-        lambda: (",".join(own) for k in sizes for own in itertools.combinations(numbers, k)),
+        lambda: (",".join(chosen) for k in sizes for chosen in itertools.combinations(numbers, k)),
     )
 
 
@@ -110,23 +110,23 @@ def _is_game(text: str) -> bool:
     return False
 
 
-def _is_header(row: Row, _: list[Row]) -> bool:
+def _is_header(row: Record, _: list[Record]) -> bool:
     names = tables.names_of(row)
     worded = not any(re.search(r"\s\d|^\d", name) for name in names if not tables.is_aside(name))
     return worded and any(map(_COLUMN, names)) and (row.mark != " " or len(names) == 1)
 
 
-def _whole(row: Row) -> str:
+def _whole(row: Record) -> str:
     return row.text.strip().strip(",;\t\"' ")
 
 
-def _is_title(row: Row) -> bool:
+def _is_title(row: Record) -> bool:
     """One word is more likely a mistyped game."""
     words = re.findall(r"[^\s,;]+", row.text)
     return len(words) > 1 and not any(":" in word[:-1] or _is_game(word) for word in words[:1])
 
 
-def _cell(row: Row, header: Row) -> str:
+def _cell(row: Record, header: Record) -> str:
     """Under a header of several columns."""
     names = tables.names_of(header)
     column = min((i for i, x in enumerate(names) if _COLUMN(x)), key=lambda i: "name" in names[i])
@@ -140,7 +140,7 @@ def _cell(row: Row, header: Row) -> str:
 def _lines(name: str) -> Iterator[Choices]:
     with files.opened(name) as file:
         text = files.decoded(files.pieces(file, name, MAX_LIST_BYTES, "games"), name)
-        table = Table(text, ("#",), _is_header, lambda row, _: _is_game(_whole(row)))
+        table = TextTable(text, ("#",), _is_header, lambda row, _: _is_game(_whole(row)))
         header = table.header if table.header and len(tables.names_of(table.header)) > 1 else None
         if not table.header:
             table.pass_over(*itertools.takewhile(_is_title, table.first[:-1]))

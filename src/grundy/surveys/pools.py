@@ -13,10 +13,11 @@ from typing import Any, Protocol
 
 from grundy.errors import GrundyError, InputError, UnsettledError
 from grundy.model import inspection
-from grundy.model.extras import require_extra
+from grundy.runtime.extras import require_extra
 from grundy.surveys.job import Job, Task
 from grundy.surveys.lines import line_of
 from grundy.surveys.runner import Done, Runner, run_on_cluster
+from grundy.version import __version__
 from grundy.words import cut
 
 _AIM_SECONDS, _MOST_TASKS, _MOST_BYTES = 0.2, 1000, 2_000_000
@@ -86,8 +87,6 @@ class Cluster:
         return self._width
 
     def submit(self, tasks: list[Task]) -> Any:
-        from grundy import __version__
-
         try:
             return self._client.submit(_Call(self._job, tasks, __version__), pure=False)
         except Exception:

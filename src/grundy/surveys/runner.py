@@ -21,9 +21,10 @@ import time
 from typing import NamedTuple
 
 from grundy.errors import UnsettledError
-from grundy.model.memory import resident_bytes
+from grundy.runtime.memory import resident_bytes
 from grundy.surveys.job import Job, Task
 from grundy.surveys.lines import line_of
+from grundy.version import __version__
 
 BATCH_SECONDS = 1.0
 """After this long a batch hands its other tasks back, so that results are saved and work shared."""
@@ -48,8 +49,6 @@ class Runner:
         self._stopped = False
 
     def _start(self) -> subprocess.Popen[bytes]:
-        from grundy import __version__
-
         self._folder = tempfile.mkdtemp(prefix="grundy-")
         # -P keeps the files of the current folder from being imported.
         process = self._process = subprocess.Popen(
@@ -135,8 +134,6 @@ _OWN = threading.local()
 
 
 def run_on_cluster(job: Job, tasks: list[Task], version: str) -> Done:
-    from grundy import __version__
-
     if version != __version__:
         raise UnsettledError(f"A worker has grundy {__version__}, and this is {version}.")
     if not hasattr(_OWN, "runner"):

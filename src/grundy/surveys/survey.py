@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from grundy.errors import InputError
-from grundy.model.budget import Progress, cores
 from grundy.model.game import Game
-from grundy.model.outputs import apart_from_input
-from grundy.model.storage import require_place
 from grundy.results.columns import aligned
+from grundy.runtime.budget import Progress, cores
+from grundy.runtime.outputs import apart_from_input
+from grundy.runtime.storage import require_place
 from grundy.surveys import export, pools
 from grundy.surveys.job import Job
 from grundy.surveys.ledger import Ledger, parsed
@@ -128,7 +128,7 @@ def survey(
         if table:
             export.write_csv(table, question, ledger.lines())
         counts = ledger.statuses()
-        statuses = {own: counts[own] for own in (*_ORDER, *counts) if own in counts}
+        statuses = {status: counts[status] for status in (*_ORDER, *counts) if status in counts}
         examples = {status: ledger.first(status, _EXAMPLES) for status in statuses}
         largest, notes = ledger.largest(), tuple(_notes(ledger, folder is not None))
         return Survey(
@@ -147,13 +147,13 @@ def _notes(ledger: Ledger, certificates: bool) -> Iterator[str]:
 def _places(out: Place, *others: Place | None) -> tuple[Path, Path | None, Path | None]:
     if odd := [x for x in (out or 0, *others) if not isinstance(x, str | os.PathLike | None)]:
         raise InputError(f"A survey writes to paths, not to {show(odd[0] or out, 40)}.")
-    path, (table, folder) = Path(out), (None if own is None else Path(own) for own in others)
+    path, (table, folder) = Path(out), (None if other is None else Path(other) for other in others)
     if path.suffix.lower() in (".csv", ".py"):
         raise InputError(f"--out takes a .jsonl file, not {path}. --csv writes a table beside it.")
     if table and table.suffix.lower() != ".csv":
         raise InputError(f"--csv takes a file of its own that ends in .csv, not {table}.")
-    for own in filter(None, (path, table)):
-        require_place(own)
+    for output in filter(None, (path, table)):
+        require_place(output)
     try:
         if folder:
             folder.mkdir(exist_ok=True)

@@ -23,20 +23,20 @@ from types import ModuleType
 from typing import Any, BinaryIO
 
 import grundy
+from grundy.api.period import of_small_set, period
+from grundy.api.quotient import quotient
 from grundy.errors import GrundyError, UnsettledError
 from grundy.model import inspection
-from grundy.model.budget import Budget
 from grundy.model.code import TAKE, Code
 from grundy.model.fingerprint import fingerprint
 from grundy.model.game import Game
-from grundy.model.memory import default_memory_limit, fenced, refusal
-from grundy.model.outputs import OverwriteError, apart_from_input
 from grundy.notation import rules_file
 from grundy.notation.names import RULES_FILE, GameFinder
-from grundy.questions.period import of_small_set, period
-from grundy.questions.quotient import quotient
 from grundy.results import as_json
 from grundy.results.period import Period
+from grundy.runtime.budget import Budget
+from grundy.runtime.memory import default_memory_limit, fenced, refusal
+from grundy.runtime.outputs import OverwriteError, apart_from_input
 from grundy.surveys.job import Job, Task
 from grundy.surveys.lines import REFUSED, UNCHANGED, line_of
 from grundy.surveys.runner import BATCH_SECONDS
@@ -50,7 +50,7 @@ _QUESTIONS: dict[str, tuple[Callable[..., Any], Callable[[Any], dict[str, Any]]]
 """Only a survey that proves should wait for the provers' imports."""
 
 
-class _Loader:
+class _GameLoader:
     """It keeps the last rules file, whose family may have many more games to come."""
 
     def __init__(self) -> None:
@@ -90,7 +90,7 @@ def _quickly(job: Job, task: Task) -> Period | None:
     return of_small_set(task.name, code, job.limits.get("to", math.inf) + 1)
 
 
-def _answer(job: Job, task: Task, loader: _Loader, fields: dict[str, Any]) -> None:
+def _answer(job: Job, task: Task, loader: _GameLoader, fields: dict[str, Any]) -> None:
     ask, fields_of = _QUESTIONS[job.question]
     if (result := _quickly(job, task)) is None:
         game = loader.game(task, job)
@@ -107,7 +107,7 @@ def _answer(job: Job, task: Task, loader: _Loader, fields: dict[str, Any]) -> No
             fields["certificate"] = result.certificate()
 
 
-def _fields(job: Job, task: Task, loader: _Loader) -> dict[str, Any]:
+def _fields(job: Job, task: Task, loader: _GameLoader) -> dict[str, Any]:
     fields: dict[str, Any] = {"status": None}
     try:
         _answer(job, task, loader, fields)
@@ -146,7 +146,7 @@ def main() -> None:
     os.dup2(2, 1)
     sys.set_int_max_str_digits(0)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows sends Ctrl-C to a whole console.
-    batches, loader = queue.Queue[tuple[Job, list[Task]]](), _Loader()
+    batches, loader = queue.Queue[tuple[Job, list[Task]]](), _GameLoader()
     threading.Thread(target=_listen, args=(source, batches), daemon=True).start()
 
     def say(line: str) -> None:

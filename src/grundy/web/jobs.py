@@ -5,20 +5,29 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from grundy.api.prove import prove
+from grundy.api.solve import solve
+from grundy.api.table import table
 from grundy.drawings.layout import panels
 from grundy.errors import InputError
 from grundy.model.convention import Play, play_of
 from grundy.notation.catalogue import CATALOGUE
 from grundy.notation.numbers import parse_ranges
 from grundy.notation.positions import parse_position
-from grundy.questions.prove import prove
-from grundy.questions.solve import solve
-from grundy.questions.table import table
 from grundy.results import as_json
 from grundy.web.playing import board_data, play, rules_in_words
 from grundy.web.request import Request
 
 MOST_CELLS = 1_000_000
+_EXAMPLES = {
+    "take_1_or_4": "Take 1 or 4",
+    "wythoff": "Wythoff's game",
+    "the_chocolate_bar": "The chocolate bar",
+    "dominoes_on_a_strip": "Dominoes on a strip",
+    "two_boxes": "Two boxes",
+    "nim_with_any_number_of_piles": "Nim with any number of piles",
+}
+"""The files in `examples/`, with their titles, in the order of the menu."""
 
 
 def _games(request: Request) -> str:
@@ -26,10 +35,13 @@ def _games(request: Request) -> str:
     for entry in CATALOGUE.values():
         name, *words = entry.start.split()
         board = next(panels(parse_position(name, words))).board
-        own = {"name": entry.name, "rules": entry.rules, "group": entry.group, "game": name}
-        games.append(own | {"position": " ".join(words), "board": board and board_data(board)})
-    files = sorted((Path(__file__).parent / "examples").iterdir())
-    examples = [{"name": path.stem[2:], "rules": path.read_text("utf-8")} for path in files]
+        about = {"name": entry.name, "rules": entry.rules, "group": entry.group, "game": name}
+        games.append(about | {"position": " ".join(words), "board": board and board_data(board)})
+    files = {
+        title: Path(__file__).parent / "examples" / f"{name}.txt"
+        for name, title in _EXAMPLES.items()
+    }
+    examples = [{"name": title, "rules": path.read_text("utf-8")} for title, path in files.items()]
     return as_json.dumps({"games": games, "examples": examples})
 
 
@@ -47,7 +59,7 @@ def _read(request: Request) -> str:
             "starred": bool(signature.starred),
             "signed": bool(game.signed),
             "misere": play_ is Play.MISERE,
-            "own_misere": bool(game.misere),
+            "misere_by_rules": bool(game.misere),
             "values": play_ is Play.VALUES,
         }
     )
@@ -72,9 +84,9 @@ def _table(request: Request) -> str:
 
 
 def _prove(request: Request) -> str:
-    own: dict[str, Any] = {"piles": request.get("piles", int), **request.options}
+    more: dict[str, Any] = {"piles": request.get("piles", int), **request.options}
     values = bool(request.get("values", bool))
-    result = prove(request.game, request.text("claim") or None, values=values, **own)
+    result = prove(request.game, request.text("claim") or None, values=values, **more)
     return _with_text(result, as_json.dumps(as_json.verdict_fields(result)))
 
 

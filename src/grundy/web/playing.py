@@ -6,18 +6,17 @@ import re
 from collections.abc import Hashable
 from typing import Any
 
+from grundy.answers.moves import Choice
 from grundy.drawings.layout import Panel, panels
 from grundy.errors import InputError
 from grundy.model.board import Board
 from grundy.model.boards import BoardPart
 from grundy.model.convention import Play, outcome_of, play_of
-from grundy.model.game import Game
+from grundy.model.game import Game, Part, Position
 from grundy.model.options import Coordinates, Offer, Option, Split, targets
-from grundy.model.position import Part, Position
 from grundy.playing.engine import Engine
 from grundy.playing.match import Match, Step
 from grundy.playing.reading import read_kept, read_move, verified
-from grundy.questions.moves import Choice
 from grundy.results.as_json import dumps
 from grundy.web.request import Request
 from grundy.words import cut, digits, show
@@ -62,8 +61,10 @@ def _step(match: Match, word: str) -> Step:
     elif found := re.fullmatch(r"(\d{1,9}):n(\d{1,9})", word):
         index, number = map(int, found.groups())
         for part in turn.position.parts[index : index + 1]:
-            for own in _numbered(part)[number : number + 1] if isinstance(part, BoardPart) else ():
-                return Choice(turn.position, index, part.coordinates, own)
+            for numbered in (
+                _numbered(part)[number : number + 1] if isinstance(part, BoardPart) else ()
+            ):
+                return Choice(turn.position, index, part.coordinates, numbered)
     elif (found := _STEP.fullmatch(word)) and int(found[1]) < len(turn.position.parts):
         named = tuple(map(_coordinates, filter(None, re.split("[so]", found[4]))))
         option = (Offer if "o" in found[4] else Split)(named)
@@ -110,22 +111,22 @@ def _analysis(
 ) -> tuple[dict[str, Any], list[Choice], list[dict[str, Any]]]:
     """Of the position; the moves, with some winning ones added; and of each of those."""
     position = match.turn.position
-    with match.engine.answering(position, values=True) as (answer, judge):
+    with match.engine.answering(position, values=True) as (answer, oracles):
         listed = {choice.key() for choice in choices}
         winning = [*itertools.islice(answer.choices, 5 if answer.method else 50)]
         choices = [c for c in winning if c.key() not in listed] + choices
-        keys, valued = {c.key() for c in winning}, judge.play is Play.VALUES and not answer.method
+        keys, valued = {c.key() for c in winning}, oracles.play is Play.VALUES and not answer.method
         notes: list[dict[str, Any]] = [{"wins": choice.key() in keys} for choice in choices]
         badges = []
         for note, c in zip(notes, choices[:_MOST_VALUES] if valued else (), strict=False):
-            left = answer.label ^ judge.value(c.part.game, c.component)
-            left ^= judge.option_value(c.part.game, c.component, c.option)
+            left = answer.label ^ oracles.value(c.part.game, c.component)
+            left ^= oracles.option_value(c.part.game, c.component, c.option)
             note |= {"value": show(left, 24), "wins": not left}
         for number, (indices, _, board) in enumerate(shown if valued else ()):
             places = _places(board)
             for key, (index, component) in board.anchors.items() if board else ():
                 part = position.parts[indices[index]]
-                value = judge.value(part.game, part.components()[component])
+                value = oracles.value(part.game, part.components()[component])
                 badges.append({"panel": number, "shape": places[key], "value": show(value, 12)})
         total = show(answer.label, 40) if valued else None
         outcome = outcome_of(answer.label)
@@ -182,7 +183,7 @@ def play(request: Request) -> str:
         "name": " + ".join(game.name for game in games),
         "rules": " ".join(map(rules_in_words, games)),
         "misere": convention is Play.MISERE,
-        "own_misere": conventions.pop() if len(conventions) == 1 else None,
+        "misere_by_rules": conventions.pop() if len(conventions) == 1 else None,
         "log": [{"yours": t.yours, "step": spelt(s), "text": t.words(s)} for t, s in match.history],
         "yours": turn.yours,
         "ending": ending,

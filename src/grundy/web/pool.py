@@ -24,13 +24,13 @@ def _failure(message: str) -> tuple[int, bytes]:
     return 422, json.dumps({"error": message}).encode()
 
 
-class Pool:
+class Workers:
     def __init__(self, limits: Limits) -> None:
         self._limits, self._places = limits, asyncio.Semaphore(MOST_WORKERS)
         self._idle: list[Process] = []
         self._all: set[Process] = set()
 
-    async def __aenter__(self) -> Pool:
+    async def __aenter__(self) -> Workers:
         self._idle.append(await self._start())
         return self
 

@@ -4,12 +4,11 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from grundy.errors import InputError
-from grundy.model.budget import Budget
-from grundy.model.game import Game
-from grundy.model.position import Position
+from grundy.model.game import Game, Position
 from grundy.notation.names import GameFinder
 from grundy.notation.positions import parse_position
 from grundy.rules.unrun import game_of_text
+from grundy.runtime.budget import Budget
 
 T = TypeVar("T")
 _KINDS = {str: "text", bool: "true or false", int: "a whole number"}

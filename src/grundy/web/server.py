@@ -18,7 +18,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from grundy.errors import InputError
-from grundy.web.pool import Limits, Pool
+from grundy.web.pool import Limits, Workers
 
 HOST, USUAL_PORT = "127.0.0.1", 8642
 MAX_BODY = 256_000
@@ -113,7 +113,7 @@ async def _job(request: Request) -> Response:
 def application(port: int, limits: Limits) -> ASGIApp:
     @contextlib.asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        async with Pool(limits) as app.state.pool:
+        async with Workers(limits) as app.state.pool:
             yield
 
     routes = [

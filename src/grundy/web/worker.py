@@ -12,9 +12,9 @@ import traceback
 from typing import Any
 
 from grundy.errors import GrundyError, UnsettledError
-from grundy.model import files
-from grundy.model.memory import fenced
 from grundy.rules.unrun import FILENAME
+from grundy.runtime import files
+from grundy.runtime.memory import fenced
 from grundy.web.jobs import JOBS
 from grundy.web.request import Request
 

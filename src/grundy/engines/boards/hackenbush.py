@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grundy.engines.boards.own import OwnSolver
-from grundy.engines.native import Array, Loop, zeros
+from grundy.engines.arrays import Array
+from grundy.engines.native import Loop, zeros
+from grundy.engines.oracle import Oracle
 from grundy.model.arrows import rows_of
-from grundy.model.budget import Budget
 from grundy.model.graphs import Bush, Graph
 from grundy.model.options import Option
+from grundy.runtime.budget import Budget
 
 _FUSION, _CUTS = Loop("fusion"), Loop("cuts")
 _BYTES_AN_EDGE = 300
@@ -33,7 +34,7 @@ class _Tree:
     def __init__(self, graph: Graph, present: Array, budget: Budget) -> None:
         budget.reserve(graph.size * _BYTES_AN_EDGE, f"A bush of {graph.size:,} edges")
         self.graph, self._budget = graph, budget
-        ends = np.column_stack([np.array(own, np.int64) for own in (graph.tails, graph.heads)])
+        ends = np.column_stack([np.array(ends, np.int64) for ends in (graph.tails, graph.heads)])
         halves = np.flatnonzero(present.repeat(2))
         rows = rows_of(graph.order, ends.ravel()[halves ^ 1], halves)
         numbers, (vertices, cursors, *self._arrays) = (
@@ -90,7 +91,7 @@ def cut_between(bush: Bush, a: int, b: int) -> Bush | None:
         return _Tree(bush.graph, present, budget).after(int(found[0])) if len(found) else None
 
 
-class BushSolver(OwnSolver):
+class BushOracle(Oracle):
     method = "colon and fusion principles"
 
     def __init__(self, budget: Budget, path: object = None) -> None:
@@ -102,12 +103,12 @@ class BushSolver(OwnSolver):
             self._last = bush, _Tree(bush.graph, _truths(bush), self._budget)
         return self._last[1]
 
-    def value(self, *position: Bush) -> int:
+    def label(self, *position: Bush) -> int:
         return self._tree(*position).value
 
-    def options(self, value: int, *position: Bush) -> Iterator[Option]:
+    def options(self, label: int, *position: Bush) -> Iterator[Option]:
         tree = self._tree(*position)
-        return ((tree.after(edge),) for edge in tree.cuts(value))
+        return ((tree.after(edge),) for edge in tree.cuts(label))
 
-    def count(self, value: int, *position: Bush) -> int:
-        return sum(1 for _ in self._tree(*position).cuts(value))
+    def count(self, label: int, *position: Bush) -> int:
+        return sum(1 for _ in self._tree(*position).cuts(label))

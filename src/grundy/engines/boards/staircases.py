@@ -8,15 +8,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from grundy.engines.boards.own import OwnSolver
-from grundy.engines.checkpoint import Place
 from grundy.engines.heaps.checkpoint import ColumnCheckpoint
 from grundy.engines.heaps.column import Column
 from grundy.engines.native import Loop, zeros
+from grundy.engines.oracle import Oracle
 from grundy.errors import InputError
-from grundy.model.budget import Budget
 from grundy.model.game import Game
 from grundy.model.options import Option
+from grundy.runtime.budget import Budget
+from grundy.runtime.checkpoint import Place
 
 _BITES_A_CALL = 20_000_000
 
@@ -25,7 +25,7 @@ def _transposed(rows: Sequence[int]) -> list[int]:
     return [sum(length > column for length in rows) for column in range(rows[0])]
 
 
-class _Table:
+class _Staircases:
     def __init__(self, bound: Sequence[int], budget: Budget) -> None:
         self.bound, self.column, self._budget = bound, Column(budget), budget
         self._weights: list[list[int]] = []
@@ -34,7 +34,7 @@ class _Table:
         for length in bound:
             above, shorter = shorter, [0, *itertools.accumulate(ways[: length + 1])]
             self._weights.append([*map(operator.sub, shorter[:-1], above)])
-            ways = [shorter[-1] - own for own in shorter]
+            ways = [shorter[-1] - before for before in shorter]
         self.size = shorter[-1]
         self.column.admit(sum(bound) - 1)
         budget.reserve_table(self.size, self.column.cells.itemsize)
@@ -49,7 +49,7 @@ class _Table:
         rows = [0] * (len(self.bound) + 1)
         for i in reversed(range(len(self.bound))):
             # The first staircase with this row has all the rows above it as long.
-            sums = [sum(own) for own in zip(*self._weights[: i + 1], strict=False)]
+            sums = [sum(column) for column in zip(*self._weights[: i + 1], strict=False)]
             rows[i] = max(x for x in range(rows[i + 1], self.bound[i] + 1) if sums[x] <= rank)
             rank -= self._weights[i][rows[i]]
         return rows
@@ -63,8 +63,8 @@ class _Table:
         if column.size >= self.size:
             return
         weights = np.zeros((len(bound), bound[0] + 1), np.int64)
-        for row, own in zip(weights, self._weights, strict=True):
-            row[: len(own)] = own
+        for row, counts in zip(weights, self._weights, strict=True):
+            row[: len(counts)] = counts
         state = np.array(bound), weights.ravel(), np.array(self._unranked(column.size))
         scratch = zeros(3, squares + 1)
         run = Loop("staircases", column.cells.itemsize).ready(self._budget, self.size * squares)
@@ -76,17 +76,17 @@ class _Table:
             self._budget.report("Filling the table", stop, self.size)
 
 
-class StaircaseSolver(OwnSolver):
+class StaircaseOracle(Oracle):
     method = "table of staircases"
 
     def __init__(self, game: Game, budget: Budget, path: Place = None) -> None:
         self._game, self._budget, self._path = game, budget, path
-        self._tables: list[_Table] = []
+        self._tables: list[_Staircases] = []
         self._saved: tuple[ColumnCheckpoint, Column] | None = None
         if path is not None:
             self.checkpoint = ColumnCheckpoint(path, game.name, {})
 
-    def value(self, *position: str) -> int:
+    def label(self, *position: str) -> int:
         rows = [*map(int, position[0].split("/"))]
         for table in self._tables:
             if table.holds(rows):
@@ -94,7 +94,7 @@ class StaircaseSolver(OwnSolver):
             if table.holds(turned := _transposed(rows)):
                 return table.value(turned)
         rows = rows if len(rows) <= rows[0] else _transposed(rows)
-        table, checkpoint = _Table(rows, self._budget), None
+        table, checkpoint = _Staircases(rows, self._budget), None
         if self._path is not None:
             if self._saved:
                 raise InputError("A checkpoint holds one bar of Chomp, and this sum has several.")
@@ -102,12 +102,12 @@ class StaircaseSolver(OwnSolver):
             checkpoint = self.checkpoint = ColumnCheckpoint(self._path, name, {"staircase": rows})
             self._saved = checkpoint, table.column
         table.fill(checkpoint)
-        self._tables = [*(own for own in self._tables if not table.holds(own.bound)), table]
+        self._tables = [*(other for other in self._tables if not table.holds(other.bound)), table]
         return table.value(rows)
 
-    def options(self, value: int, *position: str) -> Iterator[Option]:
-        self.value(*position)
-        return ((own,) for own in self._game.rules(*position) if self.value(own) == value)
+    def options(self, label: int, *position: str) -> Iterator[Option]:
+        self.label(*position)
+        return ((left,) for left in self._game.rules(*position) if self.label(left) == label)
 
     def save(self) -> None:
         if self._saved:

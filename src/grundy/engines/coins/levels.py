@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grundy.engines.coins.subsets import by_levels
-from grundy.model.budget import Budget
+from grundy.runtime.budget import Budget
 
 _BLOCK = 1 << 13
 """Words that are worked on at once, within the cache."""
@@ -46,7 +46,7 @@ class Levels:
         block = min(self._bits.shape[1], _BLOCK)
         blocks, (high, low) = self._bits.reshape(levels, -1, block), divmod(value, 64 * block)
         for count in range(min(len(self.values) + 1, levels - 1), 0, -1):
-            self._budget.check()
+            self._budget.count(30 + old / 20)
             for index in range(-(-old // block)):
                 if (source := blocks[count - 1, index]).any():
                     blocks[count, index ^ high] |= _shifted(source, low)

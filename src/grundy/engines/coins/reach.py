@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
 from grundy.engines.coins.subsets import Few, Subsets, Unbounded
-from grundy.model.budget import Budget
-from grundy.model.turning import Coins, Element, Family, Turning
+from grundy.model.turning import Coins, Element, MoveFamily, Turning
 from grundy.nimbers import nim_sum
+from grundy.runtime.budget import Budget
 
 _FEW_SUMS = 500
 Missing = Callable[[int], int]
@@ -50,15 +50,14 @@ class Listing:
 
     def _valued(self, n: int) -> Iterator[tuple[int, Coins]]:
         for coins in self._others(n):
-            if self._budget.due:
-                self._budget.check()
+            self._budget.count(3)
             yield nim_sum(map(self._value, coins)), coins
 
     def sets(self, n: int) -> list[Missing]:
         return [_listed({value for value, _ in self._valued(n)})]
 
     def moves(self, n: int, value: int) -> Iterator[Coins]:
-        return (coins for own, coins in self._valued(n) if own == value)
+        return (coins for total, coins in self._valued(n) if total == value)
 
 
 class Coded:
@@ -69,7 +68,7 @@ class Coded:
         self._kept: dict[Element, tuple[type, Subsets]] = {}
         """Where any coins to the left may turn, each coin just adds one to those of the last."""
 
-    def _subsets(self, element: Element, family: Family) -> Subsets:
+    def _subsets(self, element: Element, family: MoveFamily) -> Subsets:
         count, least, most = len(family.items), family.least, family.most
         kind: type = Few
         if most >= count:
@@ -90,10 +89,10 @@ class Coded:
             subsets.add(nim_sum(map(self._value, family.items[index])))
         return subsets
 
-    def _families(self, n: int) -> Iterator[tuple[Family, int, Subsets]]:
+    def _families(self, n: int) -> Iterator[tuple[MoveFamily, int, Subsets]]:
         for element in self._turning.elements:
             for family in element.families(n):
-                self._budget.check()
+                self._budget.count(5 + len(family.items) / 2)
                 if family.least <= min(family.most, len(family.items)):
                     yield (
                         family,
@@ -118,8 +117,8 @@ class Coded:
         return [*found, _listed({value for value, _, _ in self._runs(n)})]
 
     def moves(self, n: int, value: int) -> Iterator[Coins]:
-        for own, step, count in self._runs(n):
-            if own == value:
+        for run, step, count in self._runs(n):
+            if run == value:
                 yield tuple(range(n - count * step, n, step))
         for family, base, subsets in self._families(n):
             for indices in subsets.subsets(value ^ base):

@@ -7,8 +7,8 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
-from grundy.model.budget import Budget
-from grundy.nimbers.span import Span
+from grundy.nimbers.span import Basis
+from grundy.runtime.budget import Budget
 
 
 class Subsets(Protocol):
@@ -23,7 +23,7 @@ class Subsets(Protocol):
         """The indices of each subset with this nim-sum."""
 
 
-class Unbounded(Span):
+class Unbounded(Basis):
     """At least `least` of the values."""
 
     def __init__(self, least: int, budget: Budget) -> None:
@@ -43,7 +43,7 @@ class Unbounded(Span):
     def _heaviest(self, support: int) -> dict[int, int]:
         most = {0: 0}
         for index in sorted(range(len(self.values)), key=lambda i: not support >> i & 1):
-            self._budget.check()
+            self._budget.count(len(most) / 2)
             traded, value = support >> index & 1, self.values[index]
             for total, size in [*most.items()]:
                 if traded or size + 1 < self._least:
@@ -51,6 +51,7 @@ class Unbounded(Span):
         return most
 
     def missing(self, start: int, base: int) -> int:
+        self._budget.count(2 + start.bit_length() / 2)
         if self.solve(start ^ base) is None:
             return start
         end = start
@@ -68,7 +69,7 @@ class Unbounded(Span):
             if subset.bit_count() < min(self._least, (subset ^ vector).bit_count()):
                 subset ^= vector
         for step in range(1 << len(kernel)):
-            self._budget.check()
+            self._budget.count(1)
             subset ^= kernel[(step & -step).bit_length() - 1] if step else 0
             if subset.bit_count() >= self._least:
                 yield tuple(i for i in range(subset.bit_length()) if subset >> i & 1)
@@ -80,8 +81,7 @@ def by_levels(
     """The subsets with a nim-sum. `has` says whether so many of all the values can reach one."""
 
     def below(stop: int, count: int, value: int) -> Iterator[tuple[int, ...]]:
-        if budget.due:
-            budget.check()
+        budget.count(2)
         if has(count, value):
             yield from [()] * (not count)
             for last in reversed(range(count - 1, stop) if count else ()):

@@ -6,7 +6,6 @@ off the table it stops, and the user's own generator is run at that one position
 
 import itertools
 import math
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -17,23 +16,29 @@ from numpy.typing import NDArray
 from grundy.engines.box import FIRST, Box, Census, Point, State
 from grundy.engines.compiled import machine, slots
 from grundy.engines.compiled.grid import MOST_AXES, ordered_volume
+from grundy.engines.compiled.machine import UnsuitableError
 from grundy.engines.compiled.plan import make_plan
-from grundy.engines.compiled.program import UnsuitableError, read_program
-from grundy.engines.compiled.workspace import NEVER, Workspace
+from grundy.engines.compiled.program import read_program
+from grundy.engines.compiled.workspace import NEVER, Linked, Workspace
 from grundy.engines.definition import BYTES_A_POSITION, cycle_error, option_label, position_label
 from grundy.engines.symmetry import check_symmetry
 from grundy.errors import GrundyError, MemoryLimitError
-from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.game import Game
 from grundy.model.options import Option, targets
 from grundy.rules import Shape, flatten, integers, shape_of, unflatten
 from grundy.rules.comparison import is_quick, probes
+from grundy.runtime.budget import Budget
 from grundy.words import plural, show
 
 _DENSE_SHARE = 16
 """A search that reaches one cell in this many gives way to a sweep of the whole table."""
 _COMPARED = 24
+"""Scattered cells that are compared with the generator, beside the usual probes."""
+_STEPS_A_MOVE = 8
+"""Of a position that the kernel hands back."""
+_SYMMETRY_STEPS = 10_000
+"""For spot checks of `symmetric`, after the first few."""
 _WORTH_ORDERING, _MOST_ORDERED = 1_000_000, 8
 
 
@@ -44,6 +49,7 @@ class Dense:
         self, games: tuple[Game, ...], play: Play, budget: Budget, asked: Box | State
     ) -> None:
         self._games, self._play, self._budget = games, play, budget
+        self._by_python = self._moves_run = 0
         self.box = asked if isinstance(asked, Box) else None
         if isinstance(asked, Box):
             self._shapes = _shapes(asked.state(tuple(span.start for span in asked.ranges)))
@@ -59,7 +65,6 @@ class Dense:
         self._program = replace(program, wide=wide, ordered=self._gains_by_order(ranges))
         self._work: Workspace | None = None
         self._swept = False
-        self._by_python = 0
         self._checked_at: int | None = None
 
     def _gains_by_order(self, ranges: tuple[range, ...]) -> bool:
@@ -71,8 +76,8 @@ class Dense:
         plain = len(ranges) <= _MOST_ORDERED and min(span.start for span in ranges) >= 0
         return plain and whole > max(_WORTH_ORDERING, 1.5 * ordered_volume(ranges))
 
-    def start_up_seconds(self) -> float:
-        return machine.start_up_seconds(self._program)
+    def start_up_steps(self) -> float:
+        return machine.start_up_steps(Linked(self._program))
 
     def notes(self) -> list[str]:
         if not self._by_python:
@@ -134,6 +139,7 @@ class Dense:
             for option in game.options(position):
                 if self._budget.due:
                     self._budget.check()
+                self._moves_run += 1
                 admitted = (game.admit(position, target) for target in targets(option))
                 yield index, option, [self._point((*before, t, *after)) for t in admitted]
 
@@ -251,7 +257,7 @@ class Dense:
             cell = int(work.path()[-1])  # The move that led here is at fault.
             point = grid.point(cell)
         grid[cell] = slots.OPEN
-        seen, waiting = set(), []
+        seen, waiting, before = set(), [], self._moves_run
         low = high = point
         for index, option, named in self._options(point):
             labels = []
@@ -266,6 +272,7 @@ class Dense:
                     labels.append(mark - FIRST)
             if len(labels) == len(named):
                 seen.add(option_label(self._games[index], self._play, option, labels))
+        self._budget.spend(_STEPS_A_MOVE * (self._moves_run - before + 4))
         if low != high:
             self._cover(work, tuple(range(a, b + 1) for a, b in zip(low, high, strict=True)))
         elif waiting:
@@ -306,8 +313,8 @@ class Dense:
             *probes(self._games[0], len(grid.ranges), forms[0]),
             *map(grid.point, scattered),
         ):
-            own = ((*flatten(position),) for position in self._state(point))
-            if label(point) < 0 or not all(map(is_quick, forms, own)):
+            parts = ((*flatten(position),) for position in self._state(point))
+            if label(point) < 0 or not all(map(is_quick, forms, parts)):
                 continue
             moves = [(i, option, [*map(label, named)]) for i, option, named in self._options(point)]
             if min((x for _, _, labels in moves for x in labels), default=0) >= 0:
@@ -322,7 +329,7 @@ class Dense:
         """Check `symmetric` at a corner and at scattered positions, for a moment."""
         if not any(game.symmetric for game in self._games):
             return
-        grid, deadline = work.grid, time.monotonic() + 0.01
+        grid, end = work.grid, self._budget.spent + _SYMMETRY_STEPS
         corner = grid.find(tuple(span[-1] for span in ranges)) or 0
         scattered = (hash((trial, 7)) % grid.volume * grid.width for trial in range(500))
         for tried, cell in enumerate((corner, *scattered)):
@@ -330,7 +337,7 @@ class Dense:
                 for game, position in zip(self._games, self._state(grid.point(cell)), strict=True):
                     if game.symmetric:
                         check_symmetry(game, position, self._budget)
-            if tried >= 3 and time.monotonic() > deadline:
+            if tried >= 3 and self._budget.spent > end:
                 break
 
 

@@ -11,6 +11,10 @@ from grundy.engines.compiled.program import Placed, Program, fuel_for
 from grundy.rules import form
 from grundy.rules.form import Body, Expr, Var
 
+PREFIX = "grundy_rules_"
+STRETCH = ir.FunctionType(WORD, [WORD.as_pointer(), WORD])
+"""From the state and a cell to a result or a code."""
+
 
 class Emitter:
     """Writes one stretch of a kernel, which ends with a result or with a negative code.

@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grundy.engines.box import Point
-from grundy.engines.compiled.program import UnsuitableError
-from grundy.model.budget import Budget
+from grundy.engines.compiled.machine import UnsuitableError
+from grundy.runtime.budget import Budget
 
 _FARTHEST = 2**62
 MOST_AXES = 32
 _PIECE = 1 << 16
 
 
-class Grid:
+class CellGrid:
     """A point's cell is its offset in bytes. Memory is taken only as cells are written."""
 
     def __init__(
@@ -67,10 +67,10 @@ class Grid:
         """The marks of a box within the table, with the axes in their own order."""
         pairs = zip(ranges, self.ranges, strict=True)
         return self._marks[
-            tuple(slice(r.start - own.start, r.stop - own.start) for r, own in pairs)
+            tuple(slice(r.start - held.start, r.stop - held.start) for r, held in pairs)
         ]
 
-    def copy_from(self, other: "Grid", budget: Budget) -> None:
+    def copy_from(self, other: "CellGrid", budget: Budget) -> None:
         """Take over the marks of a table whose box is within this one's."""
         target, source = self.view(other.ranges), other.view(other.ranges)
         axis = max(range(source.ndim), key=lambda a: (source.shape[a] > 1, other.strides[a]))
@@ -85,7 +85,7 @@ def ordered_volume(ranges: tuple[range, ...]) -> int:
     return math.comb(max(span.stop for span in ranges) + len(ranges) - 1, len(ranges))
 
 
-class OrderedGrid(Grid):
+class OrderedGrid(CellGrid):
     """For a symmetric game: a cell for each ascending tuple of a cube from 0, by its rank in the
     combinatorial number system. A larger cube only adds cells at the end."""
 
@@ -121,5 +121,5 @@ class OrderedGrid(Grid):
             marks[places] = self._cells[sum(ranks[i][points[i]] for i in axes)]
         return marks.reshape(sizes)
 
-    def copy_from(self, other: Grid, budget: Budget) -> None:
+    def copy_from(self, other: CellGrid, budget: Budget) -> None:
         self._cells[: other.volume] = other._cells[: other.volume]

@@ -15,7 +15,7 @@ from numba.extending import intrinsic
 from grundy.engines.box import FIRST
 from grundy.engines.compiled import slots, visit
 from grundy.engines.compiled.arithmetic import BYTE, Value
-from grundy.engines.compiled.linking import PREFIX, STRETCH
+from grundy.engines.compiled.emitter import PREFIX, STRETCH
 from grundy.engines.compiled.slots import (
     CELL,
     DEPTH,

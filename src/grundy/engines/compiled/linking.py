@@ -8,13 +8,10 @@ from collections.abc import Callable
 from llvmlite import binding, ir
 
 from grundy.engines.compiled import machine, slots, visit
-from grundy.engines.compiled.arithmetic import WORD, Value, word
-from grundy.engines.compiled.emitter import Emitter
+from grundy.engines.compiled.arithmetic import Value, word
+from grundy.engines.compiled.emitter import PREFIX, STRETCH, Emitter
 from grundy.engines.compiled.program import Program, fuel_for
 
-PREFIX = "grundy_rules_"
-STRETCH = ir.FunctionType(WORD, [WORD.as_pointer(), WORD])
-"""From the state and a cell to a result or a code."""
 _STRETCHES: dict[str, Callable[[Emitter, Value], Value]] = {
     "cursor_inside": lambda code, _: visit.inside(code),
     "cursor_wanted": lambda code, _: visit.passes(code, code.program.filters),

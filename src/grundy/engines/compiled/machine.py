@@ -11,15 +11,20 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
-from grundy.engines.compiled.program import UnsuitableError
-from grundy.model.budget import Budget
 from grundy.model.inspection import summary
-from grundy.model.storage import cache_folder, write_cache
+from grundy.runtime.budget import Budget
+from grundy.runtime.storage import cache_folder, write_cache
 
 _ENTRY = "grundy_kernel"
+_LOADED_STEPS, _CACHED_STEPS, COMPILING_STEPS = 5e3, 1e5, 8e5
+"""What a kernel takes to start: in this process, from the cache, and from nothing."""
 _MOST_LOADED = 64
 _COMPILER_BYTES = 150_000_000
 _LOADER_BYTES = 60_000_000
+
+
+class UnsuitableError(Exception):
+    """The compiled engine cannot take this question. The message says why."""
 
 
 class Source(Protocol):
@@ -43,11 +48,15 @@ class Kernel:
 _loaded: dict[str, Kernel] = {}
 
 
-def start_up_seconds(program: Source) -> float:
-    """How long it is worth searching by definition, rather than wait for this kernel."""
+def start_up_steps(program: Source) -> float:
+    """How long Python should work rather than wait for this kernel.
+
+    This depends on the cache. So it may choose only between engines that give the same labels and
+    count the same work.
+    """
     if program.digest in _loaded:
-        return 0.005
-    return 0.1 if any(_folder().glob(f"{program.digest[:32]}-*")) else 0.8
+        return _LOADED_STEPS
+    return _CACHED_STEPS if any(_folder().glob(f"{program.digest[:32]}-*")) else COMPILING_STEPS
 
 
 def load(program: Source, budget: Budget) -> Kernel:

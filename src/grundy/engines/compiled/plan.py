@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from grundy.engines.box import Point
-from grundy.engines.compiled.program import UnsuitableError
+from grundy.engines.compiled.machine import UnsuitableError
 from grundy.errors import GrundyError
 
 _MOST_MOVES = 400

@@ -4,17 +4,14 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
-from grundy.engines.box import Box, Term
-from grundy.model.budget import Budget
+from grundy.engines.box import Box, BoxExpression
+from grundy.engines.compiled.machine import UnsuitableError
 from grundy.model.convention import Play
 from grundy.model.game import Game
 from grundy.rules import NotPlainError, Shape, flatten, form, integers, read_expression
 from grundy.rules.comparison import compared
 from grundy.rules.form import Form
-
-
-class UnsuitableError(Exception):
-    """The compiled engine cannot take this question. The message says why."""
+from grundy.runtime.budget import Budget
 
 
 @dataclass(frozen=True)
@@ -42,11 +39,6 @@ class Program:
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(repr(self).encode()).hexdigest()
-
-    def build(self) -> tuple[str, str]:
-        from grundy.engines.compiled.linking import build
-
-        return build(self)
 
     @property
     def statements(self) -> form.Body:
@@ -98,6 +90,6 @@ def read_program(
     return program
 
 
-def _read_term(term: Term, condition: bool) -> Placed:
+def _read_term(term: BoxExpression, condition: bool) -> Placed:
     shape = integers(len(term.names))
     return Placed(read_expression(term.expression, shape, term.bind, {}, condition), term.start)

@@ -1,7 +1,6 @@
 """A kernel with the memory that it works on: the table, the stack, and its other state."""
 
 import itertools
-import time
 from collections import Counter
 from dataclasses import replace
 
@@ -10,16 +9,33 @@ from numpy.typing import NDArray
 
 from grundy.engines.box import FIRST, Point
 from grundy.engines.compiled import machine, slots
-from grundy.engines.compiled.grid import Grid, OrderedGrid
+from grundy.engines.compiled.grid import CellGrid, OrderedGrid
+from grundy.engines.compiled.machine import UnsuitableError
 from grundy.engines.compiled.plan import Plan
-from grundy.engines.compiled.program import Program, UnsuitableError
-from grundy.model.budget import Budget
+from grundy.engines.compiled.program import Program
+from grundy.runtime.budget import Budget
 
 NEVER = 2**62
+FUEL_A_STEP = 400
+"""A unit of a kernel's fuel is about one move."""
 _SMALL_STACK = 4096
-_LEAST_FUEL, _MOST_FUEL = 2**18, 2**25
-_QUICK, _SLOW = 0.01, 0.25
-"""The seconds between which a call of the kernel should take, so that Ctrl-C is prompt."""
+"""Cells that the stack holds at first."""
+_FUEL, _MOST_FUEL = 2**21, 2**28
+"""For a call of the kernel, so that Ctrl-C is prompt; and for one position that needs more."""
+_FREE_FUEL = 2**24
+"""Not counted, like the search in Python that a cached kernel cuts short."""
+
+
+class Linked:
+    """A program as the source of a kernel. LLVM's builder is imported only to make one."""
+
+    def __init__(self, program: Program) -> None:
+        self._program, self.digest = program, program.digest
+
+    def build(self) -> tuple[str, str]:
+        from grundy.engines.compiled.linking import build
+
+        return build(self._program)
 
 
 class Workspace:
@@ -27,8 +43,8 @@ class Workspace:
         self, program: Program, plan: Plan, ranges: tuple[range, ...], budget: Budget
     ) -> None:
         self.program, self._plan, self._budget = program, plan, budget
-        self.grid = (OrderedGrid if program.ordered else Grid)(ranges, plan.order, 1, budget)
-        self._kernel = machine.load(program, budget)
+        self.grid = (OrderedGrid if program.ordered else CellGrid)(ranges, plan.order, 1, budget)
+        self._kernel = machine.load(Linked(program), budget)
         self._axes = len(ranges)
         self._array = np.zeros(slots.run(slots.RUNS, self._axes), np.int64)
         self._address = self._array.ctypes.data
@@ -36,7 +52,7 @@ class Workspace:
         self._constants = np.fromiter(itertools.chain(*program.tables), np.int64)
         self.state[slots.CONSTANTS] = self._constants.ctypes.data
         self.state[slots.PATIENCE] = NEVER
-        self._fuel = _LEAST_FUEL
+        self._fuel, self._free = _FUEL, _FREE_FUEL
         self._counts = np.zeros(0, np.int64)
         self._allow_marks(FIRST + 127 if program.wide else slots.NARROW_TOP)
         self._stack = np.zeros(0, np.int64)
@@ -52,21 +68,17 @@ class Workspace:
         state = self.state
         before = state[slots.LEFT], state[slots.DEPTH], state[slots.DESCENDED]
         state[slots.FUEL] = self._fuel
-        started = time.perf_counter()
         code: int = self._kernel.call(self._address)
-        stalled = False
-        if code == slots.PAUSED:
-            took = time.perf_counter() - started
-            stalled = before == (state[slots.LEFT], state[slots.DEPTH], state[slots.DESCENDED])
-            # An empty endless loop is optimised away, and burns any fuel in no time.
-            if stalled and (took > _SLOW or self._fuel > 2**40):
-                return slots.STUCK
-            if stalled or took < _QUICK:
-                self._fuel *= 2
-            elif took > _SLOW:
-                self._fuel //= 2
-        if not stalled:
-            self._fuel = min(max(self._fuel, _LEAST_FUEL), _MOST_FUEL)
+        burnt = self._fuel - max(state[slots.FUEL], 0)
+        self._budget.spend(max(burnt - self._free, 0) / FUEL_A_STEP)
+        self._free = max(self._free - burnt, 0)
+        after = state[slots.LEFT], state[slots.DEPTH], state[slots.DESCENDED]
+        if code != slots.PAUSED or before != after:
+            self._fuel = min(self._fuel, _MOST_FUEL // 8)
+        elif self._fuel < _MOST_FUEL:
+            self._fuel *= 2
+        else:
+            return slots.STUCK
         return code
 
     # The sweep
@@ -127,7 +139,7 @@ class Workspace:
         top = self.state[slots.TOP]
         if not self.program.wide:
             self.program = replace(self.program, wide=True)
-            self._kernel = machine.load(self.program, self._budget)
+            self._kernel = machine.load(Linked(self.program), self._budget)
         if top == 256**self.grid.width - 1:
             if self.grid.width == 4:
                 raise UnsuitableError("a nim-value is beyond 32 bits")

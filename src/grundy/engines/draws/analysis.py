@@ -7,11 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
+from grundy.engines.arrays import Array
 from grundy.engines.loops.retrograde import UNKNOWN
-from grundy.engines.native import Array, Loop, zeros
+from grundy.engines.native import Loop, zeros
 from grundy.model.arrows import Arrows
-from grundy.model.budget import Budget
 from grundy.model.convention import Outcome
+from grundy.runtime.budget import Budget
 from grundy.words import elided, show
 
 _RETROGRADE, _TARJAN = Loop("retrograde"), Loop("tarjan")
@@ -28,7 +29,7 @@ class Value:
         if self.finite is None:
             return Value(None) if other.finite is None else other ^ self
         if other.finite is None:
-            return Value(None, frozenset(own ^ self.finite for own in other.exits))
+            return Value(None, frozenset(exit_value ^ self.finite for exit_value in other.exits))
         return Value(self.finite ^ other.finite)
 
     @property
@@ -38,7 +39,7 @@ class Value:
     def __str__(self) -> str:
         if self.finite is not None:
             return show(self.finite, 40)
-        return f"inf({elided([show(own, 40) for own in sorted(self.exits)], 12)})"
+        return f"inf({elided([show(exit_value, 40) for exit_value in sorted(self.exits)], 12)})"
 
 
 class Analysis:
@@ -57,11 +58,11 @@ class Analysis:
             budget.report("Working back from the end", order - count, order)
 
     def value(self, vertex: int) -> Value:
-        if (own := int(self._values[vertex])) >= 0:
-            return Value(own)
+        if (finite := int(self._values[vertex])) >= 0:
+            return Value(finite)
         starts, heads = self._arrows.forward
         reached = self._values[heads[starts[vertex] : starts[vertex + 1]]].tolist()
-        return Value(None, frozenset(own for own in reached if own >= 0))
+        return Value(None, frozenset(value for value in reached if value >= 0))
 
     def level(self, vertex: int) -> int:
         """The winner can always bring the sum of these below what it was a move earlier."""

@@ -10,12 +10,12 @@ from grundy.engines.definition import option_label
 from grundy.engines.draws.analysis import Analysis
 from grundy.engines.symmetry import spot_check_symmetry
 from grundy.model.arrows import Arrows
-from grundy.model.budget import Budget
 from grundy.model.convention import Play
-from grundy.model.game import Game
+from grundy.model.game import Game, Part
+from grundy.model.metering import counted
 from grundy.model.options import Coordinates, Offer, Option, targets
-from grundy.model.position import Part
 from grundy.model.tokens import TokenGame
+from grundy.runtime.budget import Budget
 
 Sum = tuple[int, ...]
 
@@ -26,9 +26,8 @@ class SplitsError(Exception):
 
 def _options(game: Game, at: Coordinates, count: int, budget: Budget) -> Iterator[Option]:
     spot_check_symmetry(game, at, count, budget)
-    for option in game.options(at):
-        if budget.due:
-            budget.check()
+    for option in counted(game, at, budget):
+        budget.spend(2)
         yield (game.admit(at, option) if type(option) is tuple else game.admit_option(at, option))
 
 
@@ -121,7 +120,9 @@ class SumGraph(_Explored):
 
     def vertex(self, *choices: Sequence[Part]) -> int:
         """Of one sum, or of the offer of several."""
-        sums = [self._sum(((w := p.whole()).game, w.coordinates) for p in own) for own in choices]
+        sums = [
+            self._sum(((w := p.whole()).game, w.coordinates) for p in choice) for choice in choices
+        ]
         return self._number(_state(sums))
 
     def _sum(self, summands: Iterable[tuple[Game, Coordinates]]) -> Sum:
@@ -147,7 +148,7 @@ class SumGraph(_Explored):
 
     def _followers(self, state: Any) -> Iterator[Hashable]:
         if isinstance(state, frozenset):
-            yield from ((None, own) for own in state)
+            yield from ((None, at) for at in state)
         elif state == ():
             yield from [frozenset()] * self._misere
         elif state[0] is None:
@@ -156,7 +157,7 @@ class SumGraph(_Explored):
             for place, code in enumerate(state):
                 rest = state[:place] + state[place + 1 :]
                 for choices in self._left_by(code) if code not in rest[:place] else ():
-                    yield _state([tuple(sorted(rest + own)) for own in choices])
+                    yield _state([tuple(sorted(rest + choice)) for choice in choices])
 
 
 def _state(sums: Sequence[Sum]) -> Hashable:

@@ -8,23 +8,22 @@ from collections.abc import Iterable, Sequence
 
 from grundy.engines.draws.analysis import Value
 from grundy.engines.draws.graphs import GameGraph, SplitsError, SumGraph, TokenGraph
-from grundy.engines.judge import Judge
+from grundy.engines.oracles import Oracles
 from grundy.model.convention import Play
-from grundy.model.game import Game
-from grundy.model.position import Part
+from grundy.model.game import Game, Part
 from grundy.model.tokens import TokenGame
 
 
 class LoopySums:
-    """Each loopy game has a graph, and the judge values the other parts. Where nim-values do not
+    """Each loopy game has a graph, and the oracles value the other parts. Where nim-values do not
     add, one graph holds the `whole` sums."""
 
-    def __init__(self, judge: Judge, starts: Iterable[Sequence[Part]]) -> None:
+    def __init__(self, oracles: Oracles, starts: Iterable[Sequence[Part]]) -> None:
         """`starts` can be gone through twice, and saves working a graph out again for each."""
-        self.judge = judge
+        self.oracles = oracles
         self._graphs: dict[Game, GameGraph | TokenGraph] = {}
         self.whole: SumGraph | None = None
-        if judge.play is Play.VALUES:
+        if oracles.play is Play.VALUES:
             try:
                 for parts in starts:
                     for part in filter(lambda part: part.game.loopy, parts):
@@ -34,7 +33,7 @@ class LoopySums:
                 return
             except SplitsError:
                 self._graphs.clear()
-        self.whole = SumGraph(judge.play is Play.MISERE, judge.budget)
+        self.whole = SumGraph(oracles.play is Play.MISERE, oracles.budget)
         for parts in starts:
             self.whole.vertex(parts)
 
@@ -46,7 +45,7 @@ class LoopySums:
 
     def graph(self, game: Game) -> GameGraph | TokenGraph:
         if game not in self._graphs:
-            budget = self.judge.budget
+            budget = self.oracles.budget
             self._graphs[game] = (
                 TokenGraph(game, budget) if isinstance(game, TokenGame) else GameGraph(game, budget)
             )
@@ -54,7 +53,7 @@ class LoopySums:
 
     def part_value(self, part: Part) -> Value:
         if not part.game.loopy:
-            return Value(self.judge.label([part]))
+            return Value(self.oracles.label([part]))
         vertex = (graph := self.graph(part.game)).vertex(part.coordinates)
         return graph.analysis.value(vertex)
 

@@ -2,10 +2,10 @@
 
 from typing import Any, BinaryIO
 
-from grundy.engines.checkpoint import Place, Sealed
 from grundy.engines.heaps.column import Column, pieces
 from grundy.model.code import Code
 from grundy.model.code_text import code_data
+from grundy.runtime.checkpoint import Place, Sealed
 
 
 class ColumnCheckpoint(Sealed):

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from grundy.engines.native import Array
-from grundy.model.budget import Budget
+from grundy.engines.arrays import Array
+from grundy.runtime.budget import Budget
 
+CYCLES_A_STEP = 3000
+"""Of a processor, in which the engines reckon their costs."""
 _SLACK = 1024
 """Vectors read this far past the last heap."""
 _PIECE, _MOST_BINS = 1 << 20, 1 << 25

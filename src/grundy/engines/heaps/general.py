@@ -1,17 +1,20 @@
 """Any code, in NumPy. Sets of values are the bits of Python's integers."""
 
 import functools
-import time
+import math
 from collections.abc import Callable
 
 import numpy as np
 
 from grundy.engines.heaps.column import Column
 from grundy.engines.heaps.splits import Shifter, Splits, as_number, needs_tables
-from grundy.model.budget import Budget
 from grundy.model.code import DISTINCT, EQUAL, Code, Digit, Way
+from grundy.runtime.budget import Budget
 
-_CALL_SECONDS = 0.02
+_STEPS_A_TAKE, _HEAPS_A_STEP = 6, 600
+"""What a take costs, and how many heaps make a split in two cost one step more."""
+_STEPS_A_LEVEL, _BYTES_A_STEP = 12, 20_000
+"""What it costs to add a part to the splits into so many parts, and to pass over their table."""
 
 
 class General:
@@ -28,9 +31,19 @@ class General:
         """The first heap that `_tail` has not seen."""
         self._pairs = functools.lru_cache(256)(self._pairs_of)
 
+    def steps_a_heap(self) -> float:
+        code, size = self._code, self._column.size
+        takes = len(code.tail) + sum(take <= size for take, _ in code.digits) or math.isqrt(size)
+        pairs = any(way.count == 2 for way in code.ways)
+        levels = max((way.count + 1 for way in code.ways if needs_tables(way)), default=0)
+        table = _STEPS_A_LEVEL + self._column.bound / 8 * size / _BYTES_A_STEP
+        return (takes + 1) * (_STEPS_A_TAKE + pairs * size / _HEAPS_A_STEP) + levels * table
+
     def advance(self, stop: int, pause: Callable[[], None]) -> None:
-        column, code, deadline = self._column, self._code, time.monotonic() + _CALL_SECONDS
-        while column.size < stop and time.monotonic() < deadline:
+        column, code = self._column, self._code
+        while column.size < stop:
+            if self._budget.due:
+                pause()
             heap = self._heap
             if self._tabled:
                 self._prepare(heap, pause)
@@ -53,8 +66,8 @@ class General:
             self._splits = splits = None  # Frees the old tables first.
             horizon = max(heap, column.size) * 3 // 2 + 64 + self._added
             floor = 0 if self._code.tail else heap - self._code.largest_take
-            own = horizon, column.bound, self._shift, self._budget, floor
-            self._splits = splits = Splits(self._code.ways, *own)
+            arguments = horizon, column.bound, self._shift, self._budget, floor
+            self._splits = splits = Splits(self._code.ways, *arguments)
         while splits.size < heap:
             splits.add(int(column.cells[splits.size]))
             pause()

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from grundy.engines.arrays import Array
 from grundy.engines.heaps.space import Space
-from grundy.engines.native import Array
 from grundy.model.code import DISTINCT, Code
 
 BLOCK, STEP = 256, 32

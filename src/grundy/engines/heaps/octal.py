@@ -6,13 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from grundy.engines.heaps.column import Column
+from grundy.engines.arrays import Array
+from grundy.engines.heaps.column import CYCLES_A_STEP, Column
 from grundy.engines.heaps.layout import AHEAD, ALONE, CHECK, GUESS, Takes
-from grundy.engines.heaps.space import Tally
-from grundy.engines.heaps.sparse import Sparse
-from grundy.engines.native import Array, Routine
-from grundy.model.budget import Budget, cores
+from grundy.engines.heaps.space import Space, Tally
+from grundy.engines.heaps.sparse import Sparse, cycles_a_heap
+from grundy.engines.native import Routine
 from grundy.model.code import ANY, DISTINCT, Code
+from grundy.runtime.budget import Budget, cores
 
 _CALL_CYCLES, _SHARED_CYCLES = 100_000_000, 12_000
 _NO_GUESSES = np.zeros(0, np.int64)
@@ -68,25 +69,40 @@ class Octal:
         """What the quadratic method spends on a heap, roughly."""
         return 300 + len(self._takes.splitting) * (2 * self._marked() + self._column.size / 10)
 
+    def _best(self) -> tuple[float, Space | None, Array]:
+        """The cycles a heap of the better method; and its space and rare heaps, if it is sparse."""
+        column, (space, count) = self._column, self._tally.best()
+        cycles, quadratic = cycles_a_heap(column, count), self._cycles()
+        if column.bound <= _MOST_SPARSE_BOUND and 8 * count <= column.size and cycles <= quadratic:
+            if self.sparse and self.sparse.space == space and len(self.sparse.rare) == count:
+                rare = self.sparse.rare
+            else:
+                rare = space.rare_heaps(column)
+            recent = np.count_nonzero(rare > column.size * 0.75) / (column.size / 4)
+            if (cycles := cycles + recent * _RESTART_CYCLES) < quadratic:
+                return cycles, space, rare
+        return quadratic, None, _NO_GUESSES
+
+    def steps_a_heap(self) -> float:
+        return self._best()[0] / CYCLES_A_STEP
+
+    def has_space(self) -> bool:
+        return self._column.size > 1 and self._best()[1] is not None
+
     def _review(self) -> None:
         column = self._column
         self._review_at, self._sharing = column.size + column.size // 4, True
-        space, count = self._tally.best()
-        cycles = column.bound + count * (0.1 + column.top / 200)
-        if column.bound > _MOST_SPARSE_BOUND or 8 * count > column.size or cycles > self._cycles():
-            return
-        rare = space.rare_heaps(column)
-        recent = np.count_nonzero(rare > column.size * 0.75) / (column.size / 4)
-        if cycles + recent * _RESTART_CYCLES < self._cycles():
+        _, space, rare = self._best()
+        if space:
             self.sparse = Sparse(column, self._takes, space, rare, self._budget)
-            self._patience = max(8, count // 10)
+            self._patience = max(8, len(rare) // 10)
 
     def _call(self, start: int, stop: int, mode: int, guesses: Array) -> Callable[[], int]:
         column, bound = self._column, self._column.bound
         kernel = Routine("quadratic", column.cells.itemsize).load(self._budget)
-        own = start, stop, bound, self._marked(), *self._takes.arguments
+        arguments = start, stop, bound, self._marked(), *self._takes.arguments
         scratch = np.zeros(bound + 128, np.uint8), np.zeros(8, np.int64)
-        return partial(kernel, column.cells, *own, *scratch, mode, guesses)
+        return partial(kernel, column.cells, *arguments, *scratch, mode, guesses)
 
     def _quadratic(self, stop: int, mode: int = ALONE, guesses: Array = _NO_GUESSES) -> None:
         column, bound = self._column, self._column.bound

@@ -2,40 +2,47 @@
 
 from __future__ import annotations
 
-import contextlib
 import copy
-import math
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Protocol
 
+from grundy.engines.arrays import Array
 from grundy.engines.compiled import machine
-from grundy.engines.compiled.program import UnsuitableError
+from grundy.engines.compiled.machine import UnsuitableError
 from grundy.engines.heaps import octal, subtraction
 from grundy.engines.heaps.checkpoint import Checkpoint
 from grundy.engines.heaps.column import Column
 from grundy.engines.heaps.general import General
 from grundy.engines.heaps.space import Space, Tally
-from grundy.engines.heaps.spanned import Row
-from grundy.engines.native import Array, Routine
-from grundy.errors import TimeLimitError
-from grundy.model.budget import Budget
+from grundy.engines.heaps.spanned import Coins
+from grundy.engines.native import Routine
 from grundy.model.code import Code
 from grundy.model.turning import Spanned
+from grundy.runtime.budget import Budget
 
-_GLANCE = 0.02
+_GLANCE = 2e4
+"""Steps in Python before a kernel is looked for, and between two such looks."""
+_STRETCH_SHARE, _SHORTEST_STRETCH = 4, 64
+"""A stretch adds a quarter to the table."""
 
 
-class Method(Protocol):
+class HeapEngine(Protocol):
     @property
     def method(self) -> str: ...
+
+    def steps_a_heap(self) -> float:
+        """Roughly, from the code and the values so far alone."""
 
     def advance(self, stop: int, pause: Callable[[], None]) -> None:
         """Settle more heaps, for which there is room. Work that takes long calls `pause`."""
 
 
 class NimSequence:
-    """Under misère play, for a code that never splits, it holds 0 for P and 1 for N."""
+    """Under misère play, for a code that never splits, it holds 0 for P and 1 for N.
+
+    Each stretch of heaps is paid for in advance, at the price of the best engine. So the work that
+    is counted does not depend on when a kernel takes over.
+    """
 
     def __init__(
         self, code: Code, budget: Budget, misere: bool = False, checkpoint: Checkpoint | None = None
@@ -44,12 +51,12 @@ class NimSequence:
         self.column = Column(budget)
         if checkpoint:
             checkpoint.load(self.column)
-        self._engine = self._plain()
-        self._patience: float | None = _GLANCE
-        """The seconds left until a kernel is worth its wait; None once that is decided."""
-        self._spent, self._deadline = 0.0, math.inf
-        self._paces: list[float] = []
-        """Seconds a heap, in the last few steps."""
+        self._engine = self._python = self._plain()
+        self._kernel = self._compiled()
+        self._patience: float | None = _GLANCE if self._kernel else None
+        """The steps in Python after which a kernel is worth its wait; None once that is decided."""
+        self._in_python = self._price = self._python_price = 0.0
+        self._paid = self.column.size
         self.notes: list[str] = []
         self.goal: int | None = None
         """How many heaps progress is measured against."""
@@ -62,12 +69,25 @@ class NimSequence:
     def method(self) -> str:
         return self._engine.method
 
-    def _plain(self) -> Method:
+    def _plain(self) -> HeapEngine:
         if isinstance(self.code, Spanned):
-            return Row(self.code.turning, self.column, self.budget)
+            return Coins(self.code.turning, self.column, self.budget)
         if subtraction.fits_runs(self.code):
             return subtraction.Runs(self.code, self.column, self.misere)
         return General(self.code, self.column, self.budget, self.misere)
+
+    def _compiled(self) -> HeapEngine | None:
+        code = self.code
+        if isinstance(self._python, subtraction.Runs):
+            fits = subtraction.fits_planes(code) and not self.misere
+            return subtraction.Planes(code, self.column, self.budget) if fits else None
+        return octal.Octal(code, self.column, self.budget) if octal.first_heap(code) else None
+
+    def _kernel_fits(self) -> bool:
+        planes = isinstance(self._kernel, subtraction.Planes)
+        first = subtraction.FIRST_HEAP if planes else octal.first_heap(self.code) or 0
+        most = subtraction.MOST_BOUND if planes else octal.MOST_BOUND
+        return self.column.size >= first and self.column.bound <= most
 
     def save(self) -> None:
         if self.checkpoint:
@@ -78,70 +98,53 @@ class NimSequence:
         column = self.column
         while column.size < stop:
             self.pause()
-            step = min(stop, column.size + column.size // 4 + 1024)
+            if column.size >= self._paid:
+                self._pay()
+            step, before = min(stop, self._paid), column.size
+            if self._patience is not None:
+                step = min(step, before + 1 + int(_GLANCE / self._python_price))
             column.reserve(step)
-            began, before = time.monotonic(), column.size
             try:
                 self._engine.advance(step, self.pause)
-                if column.bound > self._most_bound():
+                if self._engine is self._kernel and not self._kernel_fits():
                     raise UnsuitableError("the values are too large for the kernel")
             except UnsuitableError as error:
                 self.notes.append(f"Not compiled: {error}.")
                 self._engine, self._patience = self._plain(), None
-            self._spent += (seconds := time.monotonic() - began)
-            self._paces = [*self._paces[-3:], seconds / max(column.size - before, 1)]
-            if self._patience is not None and self._spent > self._patience:
+            self._in_python += (column.size - before) * self._python_price
+            if self._patience is not None and self._in_python > self._patience:
                 self._consider_kernel()
 
-    def seconds_to(self, stop: int) -> float:
-        """Roughly. Unless the method is sparse or never splits, heaps get slower as they grow."""
-        size = max(self.column.size, 1)
-        steady = self.code.most_parts < 2 or (
-            isinstance(self._engine, octal.Octal) and self._engine.sparse
-        )
-        return max(stop - size, 0) * min(self._paces, default=0) * (1 if steady else stop / size)
+    def _pay(self) -> None:
+        size = self.column.size
+        self._price = self._python_price = self._python.steps_a_heap()
+        if self._kernel and self._kernel_fits():
+            self._price = min(self._price, self._kernel.steps_a_heap())
+        heaps = size // _STRETCH_SHARE + _SHORTEST_STRETCH
+        self.budget.spend(heaps * self._price)
+        self._paid = size + heaps
 
-    def _most_bound(self) -> float:
-        if isinstance(self._engine, subtraction.Planes):
-            return subtraction.MOST_BOUND
-        return octal.MOST_BOUND if isinstance(self._engine, octal.Octal) else math.inf
+    def steps_to(self, stop: int) -> float:
+        """Roughly. Unless the price has stopped rising, it grows with the heaps."""
+        size = max(self.column.size, 1)
+        sparse = isinstance(self._kernel, octal.Octal) and self._kernel.has_space()
+        steady = self.code.most_parts < 2 or sparse
+        heaps = min(stop, 10**30)
+        return max(heaps - size, 0) * self._price * (1 if steady else heaps / size / 2)
 
     def _consider_kernel(self) -> None:
-        code, column, engine = self.code, self.column, self._engine
-        if isinstance(engine, subtraction.Runs):
-            fits = subtraction.fits_planes(code) and not self.misere
-            first, name = subtraction.FIRST_HEAP if fits else None, "propose"
-        else:
-            first, name = octal.first_heap(code), "quadratic"
-        if first is None:
-            self._patience = None
+        name = "propose" if isinstance(self._kernel, subtraction.Planes) else "quadratic"
+        # These kernels serve every game, so they are worth compiling sooner than others.
+        self._patience = machine.start_up_steps(Routine(name, self.column.cells.itemsize)) / 3
+        if self._in_python < self._patience:
             return
-        self._patience = machine.start_up_seconds(Routine(name, column.cells.itemsize)) / 3
-        if self._spent < self._patience or column.size < first:
-            return
-        if not isinstance(engine, subtraction.Runs):
-            self._engine, self._patience = octal.Octal(code, column, self.budget), None
-        elif engine.cycles()[1] < engine.cycles()[0] and column.bound <= subtraction.MOST_BOUND:
-            self._engine, self._patience = subtraction.Planes(code, column, self.budget), None
+        if self._kernel and self._price < self._python_price and self._kernel_fits():
+            self._engine, self._patience = self._kernel, None
         else:
-            self._patience = 2 * self._spent
-
-    @contextlib.contextmanager
-    def hurried(self, seconds: float) -> Iterator[None]:
-        """Within the block, `TimeLimitError` stops work after this long. It can go on later."""
-        self._deadline = time.monotonic() + seconds
-        try:
-            yield
-        finally:
-            self._deadline = math.inf
-
-    def check(self) -> None:
-        self.budget.check()
-        if time.monotonic() > self._deadline:
-            raise TimeLimitError
+            self._patience = self._in_python + _GLANCE
 
     def pause(self) -> None:
-        self.check()
+        self.budget.check()
         if self.checkpoint:
             self.checkpoint.save_if_due(self.column)
         failed = self.checkpoint and self.checkpoint.failure

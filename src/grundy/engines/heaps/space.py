@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from grundy.engines.arrays import Array
 from grundy.engines.heaps.column import Column, pieces
-from grundy.engines.native import Array
 from grundy.model.code import Code
 from grundy.nimbers.walsh import butterflies
 

@@ -5,25 +5,31 @@ A heap is settled only once it and all before it are confirmed.
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 import numpy as np
 
+from grundy.engines.arrays import Array
 from grundy.engines.heaps.column import Column
 from grundy.engines.heaps.layout import Layout, Takes
 from grundy.engines.heaps.space import Space
 from grundy.engines.heaps.witnesses import Witnesses
-from grundy.engines.native import Array, Routine
-from grundy.model.budget import Budget, cores
+from grundy.engines.native import Routine
+from grundy.runtime.budget import Budget, cores
 
 _FIRST_RUN = 1024
-_RUN_SECONDS = 0.012
+_RUN_CYCLES, _WAIT_SECONDS = 36e6, 0.012
+"""A run grows until it takes about this long, which keeps Ctrl-C prompt."""
 _FUEL = 20_000_000
 _MOST_AHEAD = 8
 """Runs that are proposed and not yet settled."""
+
+
+def cycles_a_heap(column: Column, rare: int) -> float:
+    """Roughly, with so many rare heaps."""
+    return column.bound + rare * (0.1 + column.top / 200)
 
 
 class _Job(NamedTuple):
@@ -56,6 +62,10 @@ class Sparse:
         self._run = _FIRST_RUN
         self._wanted = False
         """Whether the helper should go on with its job."""
+
+    @property
+    def _cycles(self) -> float:
+        return cycles_a_heap(self._column, len(self.rare))
 
     def catch_up(self) -> None:
         """Take in the heaps that another method has settled."""
@@ -107,11 +117,10 @@ class Sparse:
                 jobs[waiting[-1]] = last._replace(reached=_done(reached))
             elif may_propose:
                 start, end = proposed, min(proposed + self._run, goal)
-                began = time.perf_counter()
                 proposed = self._propose(
                     column.cells, start - layout.lead, start, end, 1, *layout.arguments
                 )
-                if time.perf_counter() - began < _RUN_SECONDS:
+                if self._run * self._cycles < _RUN_CYCLES:
                     self._run = min(2 * self._run, layout.run)
                 goal = goal if proposed == end else proposed
                 future = helper and helper.submit(self._check, start, proposed, lambda: None)
@@ -119,14 +128,14 @@ class Sparse:
                     _Job(start, proposed, future or _done(self._check(start, proposed, pause)))
                 )
             else:
-                wait([jobs[0].reached], _RUN_SECONDS)
+                wait([jobs[0].reached], _WAIT_SECONDS)
         return goal == stop
 
     def _check(self, start: int, stop: int, pause: Callable[[], None]) -> int:
-        own, needs = self._witnesses.arguments()
+        arguments, needs = self._witnesses.arguments()
         while 0 < start < stop and self._wanted:
             start = self._confirm(
-                self._column.cells, start, stop, _FUEL, *own, *self._takes.arguments, needs
+                self._column.cells, start, stop, _FUEL, *arguments, *self._takes.arguments, needs
             )
             pause()
         return start

@@ -7,17 +7,21 @@ of values is a column of bytes, and adding a part permutes its bits.
 from __future__ import annotations
 
 import contextlib
-import time
 from collections.abc import Iterable
 
 import numpy as np
 
+from grundy.engines.arrays import Array
 from grundy.engines.compiled import machine
-from grundy.engines.compiled.program import UnsuitableError
-from grundy.engines.native import Array, Call, Routine
-from grundy.model.budget import Budget
+from grundy.engines.compiled.machine import UnsuitableError
+from grundy.engines.native import Call, Routine
 from grundy.model.code import ANY, DISTINCT, EQUAL, UNEQUAL, Way
+from grundy.runtime.budget import Budget
 
+_STEPS_A_CALL, _BYTES_A_STEP = 8, 400
+"""What NumPy takes to add a value."""
+_GLANCE = 1e4
+"""Steps before the kernel is even looked for."""
 _PERMUTED = np.array(
     [[sum((b >> i & 1) << (i ^ key) for i in range(8)) for b in range(256)] for key in range(8)],
     np.uint8,
@@ -38,18 +42,17 @@ class Shifter:
     def __init__(self, budget: Budget) -> None:
         self._budget, self._spent = budget, 0.0
         self._kernel: Call | None = None
-        self._patience = 0.01
+        self._patience = _GLANCE
 
     def __call__(self, target: Array, source: Array, value: int) -> None:
         """Both are slices of tables of one shape."""
         if self._kernel:
             self._kernel(target, source, target.strides[0], *target.shape, value)
             return
-        began = time.perf_counter()
         target |= _PERMUTED[value & 7].take(source[np.arange(len(source)) ^ value >> 3])
-        self._spent += time.perf_counter() - began
+        self._spent += _STEPS_A_CALL + target.size / _BYTES_A_STEP
         if self._spent > self._patience:
-            self._patience = machine.start_up_seconds(Routine("shift"))
+            self._patience = machine.start_up_steps(Routine("shift"))
             if self._spent > self._patience:
                 self._patience = np.inf
                 with contextlib.suppress(UnsuitableError):

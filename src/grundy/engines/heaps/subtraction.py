@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grundy.engines.heaps.column import Column
+from grundy.engines.heaps.column import CYCLES_A_STEP, Column
 from grundy.engines.heaps.layout import Layout, words
 from grundy.engines.heaps.space import Space
 from grundy.engines.native import Routine
-from grundy.model.budget import Budget
 from grundy.model.code import TAKE, Code, Way
+from grundy.runtime.budget import Budget
 from grundy.words import runs
 
 _STEPS_A_CALL = 40_000
@@ -24,6 +24,12 @@ def fits_runs(code: Code) -> bool:
 
 def fits_planes(code: Code) -> bool:
     return not code.tail and all(digit == TAKE for _, digit in code.digits)
+
+
+def _takes(code: Code, column: Column) -> list[int]:
+    """Those that count soon. An endless code's are one run, so a few stand for all."""
+    last = code.tail_start + 1 if code.tail else 2 * column.size + FIRST_HEAP
+    return [take for take, digit in code.takes(last) if Way(1) in digit]
 
 
 class Runs:
@@ -50,10 +56,9 @@ class Runs:
         self._least = 1
         """No lower value is missing, except perhaps 0, which leaving nothing has too."""
 
-    def cycles(self) -> tuple[float, float]:
-        """What a heap costs here, and with planes."""
-        takes = sum(high - low for low, high in self._runs)
-        return 1500 + 700 * len(self._runs), 30 + takes * (1 + self._column.top / 8) / 20
+    def steps_a_heap(self) -> float:
+        count = sum(1 for _ in runs(_takes(self._code, self._column)))
+        return (1500 + 700 * count) / CYCLES_A_STEP
 
     def advance(self, stop: int, pause: Callable[[], None]) -> None:
         column = self._column
@@ -93,6 +98,10 @@ class Planes:
     def __init__(self, code: Code, column: Column, budget: Budget) -> None:
         self._code, self._column, self._budget = code, column, budget
         self._horizon = self._top = self._run = 0
+
+    def steps_a_heap(self) -> float:
+        takes = len(_takes(self._code, self._column))
+        return (30 + takes * (1 + self._column.top / 8) / 20) / CYCLES_A_STEP
 
     def advance(self, stop: int, pause: Callable[[], None]) -> None:
         column = self._column

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from grundy.engines.arrays import Array
 from grundy.engines.heaps.column import Column
 from grundy.engines.heaps.layout import BATCH, MOST_RUN, Arguments, Takes, aligned, words
 from grundy.engines.heaps.space import Space
-from grundy.engines.native import Array
 
 _WINDOW, _RECENT = 1 << 18, 1 << 16
 _MOST, _FREQUENT = 768, 16
@@ -55,10 +55,10 @@ class Witnesses:
 
     def _of_value(self, value: int) -> Array:
         """In batches whose places are equal modulo 8, the best batches first."""
-        found = [self._heaps[own][:_MOST] for own in self._frequent ^ value]
+        found = [self._heaps[wanted][:_MOST] for wanted in self._frequent ^ value]
         heaps, rows = np.concatenate(found), np.repeat(np.arange(len(found)), [*map(len, found)])
         # The rows take turns, since heaps of one value tend to serve the same heaps.
-        turns = np.concatenate([np.arange(1, len(own) + 1) for own in found])
+        turns = np.concatenate([np.arange(1, len(heaps) + 1) for heaps in found])
         keys, most = turns / self._shares[self._frequent][rows], max(_MOST // len(self._takes), 1)
         best = np.argpartition(keys, most)[:most] if len(keys) > most else np.arange(len(keys))
         best = best[np.argsort(keys[best])]
@@ -83,5 +83,13 @@ class Witnesses:
     def arguments(self) -> tuple[Arguments, Array]:
         """With fresh working space, since two threads may call. The second item is `needs`."""
         rows = np.empty(len(self._frequent) * self._stride, np.int64)
-        own = self._bound, self._rare, self._frequent, len(self._frequent), rows, rows, self._stride
-        return (*own, self._window, *self._lists), aligned(64 * self._bound)
+        fixed = (
+            self._bound,
+            self._rare,
+            self._frequent,
+            len(self._frequent),
+            rows,
+            rows,
+            self._stride,
+        )
+        return (*fixed, self._window, *self._lists), aligned(64 * self._bound)

@@ -107,8 +107,8 @@ def confirm(
                 served = load(row_bytes, at + (witnesses[batch] >> 3), _BYTES)
                 for i in range(batch + 1, batch + BATCH):
                     served |= load(row_bytes, at + (witnesses[i] >> 3), _BYTES)
-                own = as_words(served)
-                need &= (own >> shift | following(own) << 1 << (63 - shift)) ^ -1
+                served_words = as_words(served)
+                need &= (served_words >> shift | following(served_words) << 1 << (63 - shift)) ^ -1
                 fuel -= BATCH
             words = bits(unequal(need, 0))
             store(needs, value * _WORDS, need)

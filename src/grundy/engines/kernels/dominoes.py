@@ -39,14 +39,14 @@ from grundy.engines.search.layout import (
 
 
 @inline
-def _moves(rules: Words, board: int, own: Words, out: int) -> int:
+def _moves(rules: Words, board: int, stack: Words, out: int) -> int:
     count, step = 0, 1
     starts = board & (board >> 1) & rules[NOT_LAST] & 0x7FFFFFFFFFFFFFFF
     for _ in range(2):
         while starts:
             cell = 1 << lowest(starts)
             starts ^= cell
-            own[out + count] = board ^ cell ^ (cell << step)
+            stack[out + count] = board ^ cell ^ (cell << step)
             count += 1
         step = rules[WIDTH]
         starts = board & (board >> step) & ~(-1 << (64 - step))
@@ -122,31 +122,31 @@ def _canonical(rules: Words, cells: Any) -> Any:
     if bits(above(last_row, width - 1)) != 255:
         crossed = cells & rules[DIAGONALS]
         for diagonal in range(1, width):
-            own, shift = rules[DIAGONALS + plainly(diagonal)], diagonal * (width - 1)
-            crossed |= (cells & own) << shift | (cells >> shift) & own
+            mask, shift = rules[DIAGONALS + plainly(diagonal)], diagonal * (width - 1)
+            crossed |= (cells & mask) << shift | (cells >> shift) & mask
         other = least(best, _least_flip(rules, crossed, last_column, last_row)[0])
         best = choose(above(last_row, width - 1), best, other)
     return choose(unequal(unlike, 0), best, 0)
 
 
 @routine
-def _split(rules: Words, own: Words, source: int, count: int, main: int, rest: int) -> None:
+def _split(rules: Words, stack: Words, source: int, count: int, main: int, rest: int) -> None:
     for i in range(0, count, 8):
-        cells = load(own, source + i, 8)
+        cells = load(stack, source + i, 8)
         cells = _pruned(rules, first_lanes(cells, count - i))
         large = _flood(rules, cells)
         if bits(unequal(large, cells)):
             second = _flood(rules, cells ^ large)
             large = choose(above(population(second), population(large)), second, large)
-        store(own, rest + i, cells ^ large)
-        store(own, main + i, _canonical(rules, large))
+        store(stack, rest + i, cells ^ large)
+        store(stack, main + i, _canonical(rules, large))
 
 
 @inline
-def _score(rules: Words, own: Words, source: int, count: int, out: int) -> None:
+def _score(rules: Words, stack: Words, source: int, count: int, out: int) -> None:
     width = rules[WIDTH]
     for i in range(0, count, 8):
-        cells = load(own, source + i, 8)
+        cells = load(stack, source + i, 8)
         right, left, down, up = _links(rules, cells)
         size, leaves = population(cells), _leaves(right, left, down, up)
         inner = right & left & down & up
@@ -179,7 +179,7 @@ def _score(rules: Words, own: Words, source: int, count: int, out: int) -> None:
         score = cells & 0
         for k, feature in enumerate(features):
             score += feature * rules[WEIGHTS + k]
-        store(own, out + i, score)
+        store(stack, out + i, score)
 
 
 dominoes = searcher(_moves, _split, _score)

@@ -97,8 +97,8 @@ def release(pointer: Any, index: Any, value: Any) -> Any:
     size = pointer.dtype.bitwidth
 
     def emit(builder: Any, pointer: Any, index: Any, value: Any) -> Any:
-        own = value if size == 64 else builder.trunc(value, ir.IntType(size))
-        builder.store_atomic(own, builder.gep(pointer, [index]), "release", size // 8)
+        narrow = value if size == 64 else builder.trunc(value, ir.IntType(size))
+        builder.store_atomic(narrow, builder.gep(pointer, [index]), "release", size // 8)
         return index
 
     return index, emit

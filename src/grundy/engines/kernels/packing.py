@@ -11,10 +11,10 @@ _A_MOVE = 64
 
 
 @inline
-def _moves(rules: Words, items: int, own: Words, out: int) -> int:
+def _moves(rules: Words, items: int, stack: Words, out: int) -> int:
     count = 0
     for need in range(NEEDS, NEEDS + rules[MOVES]):
-        own[out + count] = items & ~rules[need + rules[MOVES]]
+        stack[out + count] = items & ~rules[need + rules[MOVES]]
         count += not rules[need] & ~items
     return count
 
@@ -34,10 +34,10 @@ def _largest(rules: Words, items: int) -> int:
 
 
 @routine
-def _split(rules: Words, own: Words, source: int, count: int, main: int, rest: int) -> None:
+def _split(rules: Words, stack: Words, source: int, count: int, main: int, rest: int) -> None:
     first_images = NEEDS + 2 * rules[MOVES]
     for i in range(count):
-        items, live = own[source + i], 0
+        items, live = stack[source + i], 0
         for need in range(NEEDS, NEEDS + rules[MOVES]):
             live |= 0 if rules[need] & ~items else rules[need]
         best = largest = _largest(rules, live)
@@ -46,16 +46,16 @@ def _split(rules: Words, own: Words, source: int, count: int, main: int, rest: i
             for byte in range(8):
                 image |= rules[images + 256 * byte + (largest >> 8 * byte & 255)]
             best = min(best, image)
-        own[main + i], own[rest + i] = best, live ^ largest
+        stack[main + i], stack[rest + i] = best, live ^ largest
 
 
 @inline
-def _score(rules: Words, own: Words, source: int, count: int, out: int) -> None:
+def _score(rules: Words, stack: Words, source: int, count: int, out: int) -> None:
     for i in range(count):
-        items, moves = own[source + i], 0
+        items, moves = stack[source + i], 0
         for need in range(NEEDS, NEEDS + rules[MOVES]):
             moves += not rules[need] & ~items
-        own[out + i] = _A_MOVE * moves
+        stack[out + i] = _A_MOVE * moves
 
 
 packing = searcher(_moves, _split, _score)

@@ -73,11 +73,11 @@ def _mark_late(table: Cells, first: int, least: int, late: Words, count: int, hi
 
 @inline
 def _gather_late(
-    hits: Bytes, bound: int, numbers: Words, own: int, other: int, out: Bytes, at: int
+    hits: Bytes, bound: int, numbers: Words, this: int, other: int, out: Bytes, at: int
 ) -> None:
     """From the rows into the planes. `own` and `other` are the halves of `numbers`, by parity."""
     for value in range(bound):
-        even, odd = numbers[own + value], numbers[other + value]
+        even, odd = numbers[this + value], numbers[other + value]
         number, lanes = max(even, odd), (~even >> 63) & _EVEN | (~odd >> 63) & ~_EVEN
         if lanes:
             place = (number >> 3) * BLOCK + at
@@ -112,11 +112,11 @@ def _in_turn(
     for heap in range(first, end):
         side, number = (heap & turning) * bound, limit
         for word in range(words - 1, -1, -1):
-            row, own = rows[word * STEP + heap - first], 2 * word * bound + side
+            row, this = rows[word * STEP + heap - first], 2 * word * bound + side
             for k in range(0, 2 * near_count, 2 * NEAR):
                 plainly(k)
                 for i in range(0, 2 * NEAR, 2):
-                    row |= marks[own + (table[heap - near[k + i]] ^ near[k + i + 1])]
+                    row |= marks[this + (table[heap - near[k + i]] ^ near[k + i + 1])]
             if repeat_count:
                 ring[(heap & ring_mask) * words + word] = row
                 for k in range(repeat_count):
@@ -124,7 +124,7 @@ def _in_turn(
                     row |= ring[((heap - repeats[k]) & ring_mask) * words + word]
             for k in range(single_count):
                 plainly(k)
-                row |= marks[own + table[heap - singles[k]]]
+                row |= marks[this + table[heap - singles[k]]]
             number = number if row == -1 else 64 * word + lowest(~row)
         if known and heap < known:
             number = numbers[side + table[heap]]
@@ -201,8 +201,8 @@ def propose(
                 _far(source, at, plane, planes, far, groups, group_count, out)
         for first in range(block, block + BLOCK if late_count else 0, 64):
             _mark_late(table, first, least, late, late_count, hits)
-            own, other = (first & turning) * bound, (~first & turning) * bound
-            _gather_late(hits, bound, numbers, own, other, out, first - block)
+            this, other = (first & turning) * bound, (~first & turning) * bound
+            _gather_late(hits, bound, numbers, this, other, out, first - block)
 
         for first in range(block, block + BLOCK, STEP):
             for plane in range(planes):

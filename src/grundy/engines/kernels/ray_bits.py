@@ -6,9 +6,9 @@ Each ray keeps a ring of rows, whose bits say that it holds a P-position.
 from __future__ import annotations
 
 from grundy.engines.compiled.kernel import inline
+from grundy.engines.kernels.layout import BACK, FIELDS, FROM, RING, SETS, STEP
 from grundy.engines.kernels.rays import begin_row
 from grundy.engines.kernels.vectors import Words, lowest
-from grundy.engines.segments import BACK, FIELDS, FROM, RING, SETS, STEP
 
 
 @inline
@@ -56,11 +56,11 @@ def ray_bits(
             if shift < length and plan[at + BACK]:
                 _add(won, words, lost, source, words, shift)
             if plan[at + RING] > 0:
-                own = plan[at + SETS] + row % plan[at + RING] * words
+                line = plan[at + SETS] + row % plan[at + RING] * words
                 if step < length:
-                    _add(won, words, sets, own, words, step)
+                    _add(won, words, sets, line, words, step)
                 for word in range(words):
-                    sets[own + word] = won[words + word]
+                    sets[line + word] = won[words + word]
             while plan[at + RING] < 0 and plan[at + BACK] and step < length:
                 _add(won, words, won, words, words, step)
                 step *= 2

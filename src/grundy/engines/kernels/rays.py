@@ -8,8 +8,19 @@ fixed distance, and a ring of that many sets holds one for each line.
 from __future__ import annotations
 
 from grundy.engines.compiled.kernel import inline
+from grundy.engines.kernels.layout import (
+    BACK,
+    BLOCK,
+    COUNTS,
+    FIELDS,
+    FROM,
+    GONE,
+    RING,
+    SETS,
+    SLOT,
+    STEP,
+)
 from grundy.engines.kernels.vectors import Cells, Words, bits, load, lowest, plainly, unequal
-from grundy.engines.segments import BACK, BLOCK, COUNTS, FIELDS, FROM, GONE, RING, SETS, SLOT, STEP
 
 
 @inline
@@ -61,27 +72,27 @@ def rays(
                 slot = plan[at + SLOT] = (
                     plan[at + SLOT] + 1 if plan[at + SLOT] + 1 < plan[at + RING] else 0
                 )
-                own, tally = plan[at + SETS] + slot * (words + 1), plan[at + COUNTS]
+                line, tally = plan[at + SETS] + slot * (words + 1), plan[at + COUNTS]
                 tally += slot * (most + 1) if tally >= 0 else 0
                 if column < plan[at + FROM + STEP]:
                     for word in range(words + 1):
-                        sets[own + word] = 0
+                        sets[line + word] = 0
                     for value in range(most + 1 if tally >= 0 else 0):
                         counts[tally + value] = 0
                 if inside:
-                    sets[own + 1 + (label >> 6)] |= 1 << (label & 63)
+                    sets[line + 1 + (label >> 6)] |= 1 << (label & 63)
                     if tally >= 0:
                         counts[tally + label] += 1
                 if column >= plan[at + FROM + 2]:
                     old = table[(cell - plan[at + GONE]) & mask]
                     counts[tally + old] -= 1
                     if not counts[tally + old]:
-                        sets[own + 1 + (old >> 6)] &= ~(1 << (old & 63))
-                        sets[own] = min(sets[own], old >> 6)
-                while sets[own + 1 + sets[own]] == -1:
-                    sets[own] += 1
-                start = max(start, sets[own])
-                singles[words + BLOCK + active] = own + 1
+                        sets[line + 1 + (old >> 6)] &= ~(1 << (old & 63))
+                        sets[line] = min(sets[line], old >> 6)
+                while sets[line + 1 + sets[line]] == -1:
+                    sets[line] += 1
+                start = max(start, sets[line])
+                singles[words + BLOCK + active] = line + 1
                 active += 1
             while True:
                 block = load(singles, start, BLOCK)

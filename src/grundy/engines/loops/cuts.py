@@ -6,7 +6,7 @@ class is a ring through blocks, and the cut leaves two chains of them.
 
 from __future__ import annotations
 
-from grundy.engines.native import Words
+from grundy.engines.arrays import Words
 
 
 def cuts(
@@ -38,45 +38,45 @@ def cuts(
     The first arrays are from `fusion`. The other edges, `backs`, come by descending upper end.
     The rest start as zeros, and `flips` has 2 ** `bits` entries.
     """
-    for own in range(1, count):  # What the fused component of each vertex must add; 0 if nothing.
-        changes[own], links[own] = changes[parents[own]], own
-        if not covers[own] and changes[own]:
-            wanted = (values[own] + 1) ^ changes[own]
-            good[stems[own]] = int(wanted == 0)
-            changes[own] = (wanted - 1) ^ values[own] if wanted else 0
+    for part in range(1, count):  # What the fused component of each vertex must add; 0 if nothing.
+        changes[part], links[part] = changes[parents[part]], part
+        if not covers[part] and changes[part]:
+            wanted = (values[part] + 1) ^ changes[part]
+            good[stems[part]] = int(wanted == 0)
+            changes[part] = (wanted - 1) ^ values[part] if wanted else 0
 
     for k in range(back_count):  # For each subtree, the edge out of it that ends deepest.
-        own = lowers[k]
-        good[backs[k]] = int(changes[own] == 1)
-        while own > uppers[k]:
-            if links[own] == own:
-                highs[own], links[own] = k, parents[own]
-            links[own] = links[links[own]] if links[own] > uppers[k] else links[own]
-            own = links[own]
+        part = lowers[k]
+        good[backs[k]] = int(changes[part] == 1)
+        while part > uppers[k]:
+            if links[part] == part:
+                highs[part], links[part] = k, parents[part]
+            links[part] = links[links[part]] if links[part] > uppers[k] else links[part]
+            part = links[part]
 
-    for own in range(1, count):  # Two stems are in one class if the same edges pass over both.
-        links[own] = 0
-        if covers[own]:
-            above = latest[covers[own]]
-            while above and stops[above] <= own:
+    for part in range(1, count):  # Two stems are in one class if the same edges pass over both.
+        links[part] = 0
+        if covers[part]:
+            above = latest[covers[part]]
+            while above and stops[above] <= part:
                 above = earlier[above]
-            latest[covers[own]], earlier[own] = own, above
-            if uppers[highs[own]] < above:
-                below[above], links[own] = own, above
+            latest[covers[part]], earlier[part] = part, above
+            if uppers[highs[part]] < above:
+                below[above], links[part] = part, above
 
     stamp = 0
     for top in range(1, count):
         if not covers[top] or links[top] or not changes[top]:
             continue
-        length, own, now = 0, top, 1
-        while own:
-            ring[length], blocks[length] = stems[own], values[own] ^ 1
-            if below[own]:
-                blocks[length] ^= values[below[own]]
-            elif covers[own] == 1:
+        length, part, now = 0, top, 1
+        while part:
+            ring[length], blocks[length] = stems[part], values[part] ^ 1
+            if below[part]:
+                blocks[length] ^= values[below[part]]
+            elif covers[part] == 1:
                 length += 1
-                ring[length] = backs[highs[own]]
-            length, own = length + 1, below[own]
+                ring[length] = backs[highs[part]]
+            length, part = length + 1, below[part]
         for i in range(length):
             chains[i] = 0
             now ^= blocks[i] ^ 1 if i < length - 1 else 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from grundy.engines.native import Words
+from grundy.engines.arrays import Words
 
 
 def fusion(
@@ -25,26 +25,28 @@ def fusion(
     -1, and gets the order of the visits, which indexes the later arrays: the edge to the parent,
     the end of the subtree, how many edges lead from it to above, and the value of the subtree.
     """
-    count, own = 1, 0
+    count, component = 1, 0
     numbers[ground], vertices[0], cursors[0], stems[0] = 0, ground, starts[ground], -1
     while True:
-        if cursors[own] < starts[vertices[own] + 1]:
-            half = halves[cursors[own]]
-            cursors[own] += 1
+        if cursors[component] < starts[vertices[component] + 1]:
+            half = halves[cursors[component]]
+            cursors[component] += 1
             far, edge = ends[half], half >> 1
             if numbers[far] < 0:
                 numbers[far], vertices[count], cursors[count] = count, far, starts[far]
-                parents[count], stems[count] = own, edge
-                own, count = count, count + 1
-            elif edge != stems[own] and (numbers[far] < own or (numbers[far] == own and half & 1)):
-                values[own] ^= 1  # An edge on a cycle fuses into a loop.
-                covers[own] += 1
+                parents[count], stems[count] = component, edge
+                component, count = count, count + 1
+            elif edge != stems[component] and (
+                numbers[far] < component or (numbers[far] == component and half & 1)
+            ):
+                values[component] ^= 1  # An edge on a cycle fuses into a loop.
+                covers[component] += 1
                 covers[numbers[far]] -= 1
             continue
-        stops[own] = count
-        if not own:
+        stops[component] = count
+        if not component:
             return count
-        parent = parents[own]
-        values[parent] ^= values[own] ^ 1 if covers[own] else values[own] + 1
-        covers[parent] += covers[own]
-        own = parent
+        parent = parents[component]
+        values[parent] ^= values[component] ^ 1 if covers[component] else values[component] + 1
+        covers[parent] += covers[component]
+        component = parent

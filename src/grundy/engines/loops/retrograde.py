@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from grundy.engines.native import Words
+from grundy.engines.arrays import Words
 
 UNKNOWN, INFINITE = -1, -2
 
@@ -42,10 +42,10 @@ def retrograde(
                 continue
             covered[before] = mark
             for other in range(starts[before], starts[before + 1]):
-                own = sources[other]
-                waiting[own] -= 1
-                if not waiting[own] and values[own] == UNKNOWN and covered[own] != mark:
-                    values[own], levels[own], queue[tail] = value, levels[vertex] + 1, own
+                source = sources[other]
+                waiting[source] -= 1
+                if not waiting[source] and values[source] == UNKNOWN and covered[source] != mark:
+                    values[source], levels[source], queue[tail] = value, levels[vertex] + 1, source
                     tail += 1
     kept = 0
     for i in range(count):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from grundy.engines.native import Cells, Words
+from grundy.engines.arrays import Cells, Words
 
 
 def staircases(
@@ -25,11 +25,13 @@ def staircases(
     changed = height - 1
     for rank in range(first, stop):
         for i in range(changed, -1, -1):
-            below, under, own = rows[i + 1], starts[i + 1], i * (bound[0] + 1)
-            start, top = under + below, weights[own + rows[i]]
+            below, under, offset = rows[i + 1], starts[i + 1], i * (bound[0] + 1)
+            start, top = under + below, weights[offset + rows[i]]
             starts[i] = start
             for j in range(rows[i]):
-                steps[start + j] = top - weights[own + j] + (steps[under + j] if j < below else 0)
+                steps[start + j] = (
+                    top - weights[offset + j] + (steps[under + j] if j < below else 0)
+                )
         last = starts[0] + rows[0] - 1
         steps[starts[0]] = steps[last]  # In place of the bite of the poison.
         for k in range(last):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from grundy.engines.native import Words
+from grundy.engines.arrays import Words
 
 
 def tarjan(

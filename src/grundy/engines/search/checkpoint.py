@@ -4,9 +4,9 @@ import json
 import zlib
 from typing import Any, BinaryIO
 
-from grundy.engines.checkpoint import Place, Sealed
-from grundy.engines.search.pruned import Table
+from grundy.engines.search.pruned import Transpositions
 from grundy.errors import InputError
+from grundy.runtime.checkpoint import Place, Sealed
 from grundy.words import show
 
 MOST_SAVED = 200_000
@@ -51,7 +51,7 @@ class SearchCheckpoint(Sealed):
         super().__init__(path, game, {"search": identity})
         self._held = "nothing"
 
-    def load(self, table: Table) -> Words:
+    def load(self, table: Transpositions) -> Words:
         packed = b""
 
         def body(file: BinaryIO, _: object, length: int, seal: Any) -> None:
@@ -65,7 +65,7 @@ class SearchCheckpoint(Sealed):
             data = json.loads(zlib.decompressobj().decompress(packed, _MOST_BYTES))
             for key, known, work in data["positions"]:
                 table.entries[_from_json(key)] = int(_from_json(known)), int(work)
-            words: Words = {name: [*own] for name, own in data["words"].items()}
+            words: Words = {name: [*entries] for name, entries in data["words"].items()}
             if not all(0 <= k < 2**64 and 0 <= e < 2**32 for w in words.values() for k, e in w):
                 raise ValueError
         except (zlib.error, ValueError, TypeError, LookupError, AttributeError, RecursionError):
@@ -73,7 +73,7 @@ class SearchCheckpoint(Sealed):
         self._held = "an earlier part of the search"
         return words
 
-    def save(self, table: Table, words: Words) -> None:
+    def save(self, table: Transpositions, words: Words) -> None:
         positions = []
         for key, (known, work) in table.dearest(MOST_SAVED):
             try:

@@ -7,10 +7,11 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 
-from grundy.engines.native import Array, Routine
+from grundy.engines.arrays import Array
+from grundy.engines.native import Routine
 from grundy.engines.search import layout as at
 from grundy.engines.search.rules import Bitboard
-from grundy.model.budget import Budget, cores
+from grundy.runtime.budget import Budget, cores
 
 _FUEL, _MOST_THREADS = 30_000, 8
 _FIRST_BUCKETS, _LARGE, _PIECE = 1 << 10, 1 << 22, 1 << 18
@@ -51,9 +52,9 @@ class Compiled:
             return False
         first, *others = self._threads
         self._shared[:] = 0
-        for own in self._threads:
-            own[at.DEPTH], own[at.ANSWER], own[at.ROW_LENGTH] = 0, at.OPEN, self._row
-            root, option = own[self._root :][: at.FRAME], own[self._options :][: at.OPTION]
+        for thread in self._threads:
+            thread[at.DEPTH], thread[at.ANSWER], thread[at.ROW_LENGTH] = 0, at.OPEN, self._row
+            root, option = thread[self._root :][: at.FRAME], thread[self._options :][: at.OPTION]
             root[:], option[at.WANTED] = 0, value
             root.view(np.uint64)[at.KEY], root[at.CHOSEN] = position, 1
             root[[at.FIRST, at.NEXT, at.END]] = self._options + np.array([0, 0, at.OPTION])
@@ -61,23 +62,23 @@ class Compiled:
         with ThreadPoolExecutor(len(self._threads), "grundy search") as pool:
             while True:
                 self._shared[at.STOP] = 0
-                running = [pool.submit(self._run, own) for own in helpers]
+                running = [pool.submit(self._run, thread) for thread in helpers]
                 self._run(first)
                 wait(running)
                 before = self._nodes
-                self._nodes = sum(int(own[at.NODES]) for own in self._threads)
-                for own in self._threads:
-                    self._keys, own[at.ADDED] = self._keys + int(own[at.ADDED]), 0
+                self._nodes = sum(int(thread[at.NODES]) for thread in self._threads)
+                for thread in self._threads:
+                    self._keys, thread[at.ADDED] = self._keys + int(thread[at.ADDED]), 0
                 pause(self._nodes - before)
                 self._grow()
-                for own in self._threads:
-                    if own[at.ANSWER] != at.OPEN:
-                        return bool(own[at.ANSWER])
+                for thread in self._threads:
+                    if thread[at.ANSWER] != at.OPEN:
+                        return bool(thread[at.ANSWER])
                 helpers = others
 
-    def _run(self, own: Array) -> None:
+    def _run(self, thread: Array) -> None:
         table = self._table
-        self._search(self._rules, table, table, len(table), self._shared, own, _FUEL)
+        self._search(self._rules, table, table, len(table), self._shared, thread, _FUEL)
 
     def _grow(self) -> None:
         size = len(self._table)
@@ -104,13 +105,14 @@ class Compiled:
         """At most so many keys and entries, of those that took the most work."""
         pieces = [self._table[i : i + _PIECE] for i in range(0, len(self._table), _PIECE)]
         tally = sum(
-            np.bincount((_entries(own) >> at.WORK_SHIFT).ravel(), minlength=256) for own in pieces
+            np.bincount((_entries(piece) >> at.WORK_SHIFT).ravel(), minlength=256)
+            for piece in pieces
         )
         least = max(1, int(np.argmax(np.cumsum(np.asarray(tally)[::-1])[::-1] <= count)))
         found: list[tuple[int, int]] = []
-        for own in pieces:
-            places = np.nonzero(_entries(own) >= least << at.WORK_SHIFT)
-            found += zip(own[places].tolist(), _entries(own)[places].tolist(), strict=True)
+        for piece in pieces:
+            places = np.nonzero(_entries(piece) >= least << at.WORK_SHIFT)
+            found += zip(piece[places].tolist(), _entries(piece)[places].tolist(), strict=True)
         return found
 
     def learn(self, pairs: Sequence[Sequence[int]]) -> None:

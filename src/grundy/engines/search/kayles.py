@@ -25,7 +25,7 @@ _MOST_SYMMETRIES, _MOST_TRIES = 96, 20_000
 
 @functools.lru_cache(256)
 def _links(frame: str) -> Links:
-    return [sum(1 << int(v) for v in own.split()) for own in frame.split(",")]
+    return [sum(1 << int(v) for v in around.split()) for around in frame.split(",")]
 
 
 def _components(links: Links, left: int) -> Iterator[int]:
@@ -52,7 +52,7 @@ def _framed(links: Links, left: int) -> tuple[str, list[int]]:
             if other not in numbers:
                 numbers[other] = len(order)
                 order.append(other)
-    rows = (" ".join(map(str, sorted(numbers[v] for v in around[own]))) for own in order)
+    rows = (" ".join(map(str, sorted(numbers[v] for v in around[vertex]))) for vertex in order)
     return ",".join(rows), order
 
 
@@ -60,8 +60,8 @@ def automorphisms(links: Links) -> Iterator[list[int]]:
     """Some of them, without the identity. Each vertex has a neighbour before it, but the first."""
     order, tries = len(links), itertools.count()
     kinds = [
-        (own >> v & 1, sorted(links[u].bit_count() for u in members(own)))
-        for v, own in enumerate(links)
+        (around >> v & 1, sorted(links[u].bit_count() for u in members(around)))
+        for v, around in enumerate(links)
     ]
 
     def extended(images: list[int], used: int) -> Iterator[list[int]]:
@@ -75,7 +75,7 @@ def automorphisms(links: Links) -> Iterator[list[int]]:
             if fits and next(tries) < _MOST_TRIES:
                 yield from extended([*images, image], used | 1 << image)
 
-    others = (own for own in extended([], 0) if own != [*range(order)])
+    others = (image for image in extended([], 0) if image != [*range(order)])
     return itertools.islice(others, _MOST_SYMMETRIES)
 
 
@@ -100,20 +100,20 @@ class Kayles(Rules):
 
     def _split(self, frame: str, left: int) -> list[Piece]:
         pieces, links = [], _links(frame)
-        for own in _components(links, left):
-            if len(links) > at.MOST_ITEMS or own.bit_count() < 3:
-                pieces.append((_framed(links, own)[0], (1 << own.bit_count()) - 1))
+        for piece in _components(links, left):
+            if len(links) > at.MOST_ITEMS or piece.bit_count() < 3:
+                pieces.append((_framed(links, piece)[0], (1 << piece.bit_count()) - 1))
             else:
-                pieces.append((frame, own))
+                pieces.append((frame, piece))
         return pieces
 
     def parts(self, position: Coordinates) -> list[Piece]:
         graph, left = position[0].graph, position[0].left
         if graph not in self._frames:
             loops = {tail for tail, head in graph.edges() if tail == head and self._arcs}
-            links = [own ^ (v not in loops) << v for v, own in enumerate(graph.around)]
+            links = [around ^ (v not in loops) << v for v, around in enumerate(graph.around)]
             pieces = _components(links, (1 << graph.order) - 1)
-            self._frames[graph] = [_framed(links, own) for own in pieces]
+            self._frames[graph] = [_framed(links, piece) for piece in pieces]
         return [
             piece
             for frame, order in self._frames[graph]

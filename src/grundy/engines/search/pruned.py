@@ -11,15 +11,18 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import TypeVar
 
 from grundy.engines.search.rules import Key, Rules
-from grundy.model.budget import Budget
+from grundy.runtime.budget import Budget, Spend
 
 T = TypeVar("T")
 Search = Generator[tuple[Key, int | None], int, T]
 """It yields a key with the value in question, or None for its value, and is sent what is known."""
 _FEWEST = 1024
+"""Entries that a table may always have."""
+_STEPS_A_MOVE = 8
+"""Most of it goes to finding the parts that the move leaves."""
 
 
-class Table:
+class Transpositions:
     """What is known of a key is ~value, or else the bits of the values that it does not have."""
 
     def __init__(self, capacity: int | None = None) -> None:
@@ -52,10 +55,10 @@ def _settles(known: int, asked: int | None) -> bool:
 
 
 class Pruned:
-    def __init__(self, rules: Rules, table: Table, budget: Budget, pause: Callable[[], None]):
-        """`pause` is called now and then, and may raise to end a search."""
-        self._rules, self._table, self._budget, self._pause = rules, table, budget, pause
-        self.oracle: Callable[[Key, int | None], int | None] = lambda key, asked: None
+    def __init__(self, rules: Rules, table: Transpositions, spend: Spend) -> None:
+        """`spend` may raise to end a search."""
+        self._rules, self._table, self._spend = rules, table, spend
+        self.shortcut: Callable[[Key, int | None], int | None] = lambda key, asked: None
         """A faster search for some keys, which says what it came to know."""
         self.searched = 0
 
@@ -81,8 +84,6 @@ class Pruned:
                 reply = end.value
                 path.popitem()
                 continue
-            if self._budget.due:
-                self._pause()
             if _settles(reply := self._table.known(key), asked):
                 continue
             if key in path:
@@ -116,7 +117,7 @@ class Pruned:
     def _settle(self, key: Key, asked: int | None, known: int) -> Search[int]:
         begun = self.searched
         self.searched += 1
-        if (found := self.oracle(key, asked)) is None:
+        if (found := self.shortcut(key, asked)) is None:
             found = yield from self._by_options(key, asked, known)
         self._table.file(key, found if found < 0 else found | known, self.searched - begun)
         return found
@@ -125,8 +126,7 @@ class Pruned:
         options: dict[tuple[tuple[Key, ...], int], None] = {}
         seen = set()
         for parts in self._rules.options(key):
-            if self._budget.due:
-                self._pause()
+            self._spend(_STEPS_A_MOVE)
             rest, total = self._reduced(parts)
             if rest:
                 options[tuple(rest), total] = None
@@ -140,7 +140,7 @@ class Pruned:
         size, ordered = self._rules.size, []
         for parts, total in options:
             sized = sorted(((size(part), part) for part in parts), key=lambda pair: pair[0])
-            cost = 3 * sized[-1][0] + sum(own for own, _ in sized)
+            cost = 3 * sized[-1][0] + sum(part_size for part_size, _ in sized)
             ordered.append((cost, [part for _, part in sized], total))
         ordered.sort(key=lambda option: option[0])
 

@@ -39,7 +39,7 @@ def _canonical(cells: int, stride: int) -> str:
     ways = [rows] * (len(rows) <= columns)
     ways += [_transposed(rows)] if len(rows) >= columns else []
     texts = ["/".join(way[::step]) for way in ways for step in (1, -1)]
-    return min(*texts, *(own[::-1] for own in texts))
+    return min(*texts, *(text[::-1] for text in texts))
 
 
 class Polyominoes(Rules):
@@ -75,11 +75,11 @@ class Polyominoes(Rules):
                 along = (live + reached) ^ live  # The carry runs to the end of a row's run.
                 reached |= (along | reached >> 1 | reached << stride | reached >> stride) & live
             live ^= reached
-            if (own := (reached >> (first.bit_length() - 1), stride)) not in self._keys:
+            if (region := (reached >> (first.bit_length() - 1), stride)) not in self._keys:
                 if len(self._keys) > _MOST_REMEMBERED:
                     self._keys.clear()
-                self._keys[own] = _canonical(reached, stride)
-            parts.append(self._keys[own])
+                self._keys[region] = _canonical(reached, stride)
+            parts.append(self._keys[region])
         return parts
 
     def parts(self, position: Coordinates) -> list[str]:
@@ -114,9 +114,9 @@ class Polyominoes(Rules):
             for places in polyominoes.placements(self._shapes, rows, columns)
         ]
         images = [cells, [(c, r) for r, c in cells]][: 1 + (rows == columns)]
-        images += [[(rows - 1 - r, c) for r, c in own] for own in images]
-        images += [[(r, columns - 1 - c) for r, c in own] for own in images]
-        symmetries = [[r * columns + c for r, c in own] for own in images[1:]]
+        images += [[(rows - 1 - r, c) for r, c in image] for image in images]
+        images += [[(r, columns - 1 - c) for r, c in image] for image in images]
+        symmetries = [[r * columns + c for r, c in image] for image in images[1:]]
         return packing_words(neighbours, [(piece, piece) for piece in pieces], symmetries)
 
 

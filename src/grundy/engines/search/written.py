@@ -13,12 +13,13 @@ from grundy.engines.search.rules import Rules
 from grundy.engines.symmetry import spot_check_symmetry
 from grundy.errors import InputError, RulesError
 from grundy.model import faults
-from grundy.model.budget import Budget
 from grundy.model.convention import Play
 from grundy.model.fingerprint import fingerprint
 from grundy.model.game import Game
+from grundy.model.metering import counted
 from grundy.model.options import Coordinates, Offer, targets
 from grundy.nimbers import mex, nim_sum
+from grundy.runtime.budget import Budget
 
 _MOST_COUNTED = 1000
 _CHECK_STEPS, _FIRST_STEPS, _STEPS_A_POSITION = 120, 30_000, 0.05
@@ -29,7 +30,7 @@ class _TooFarError(Exception):
     pass
 
 
-class Written(Rules):
+class UserRules(Rules):
     def __init__(self, game: Game, budget: Budget) -> None:
         game.examine()
         self._game, self._budget = game, budget
@@ -54,15 +55,15 @@ class Written(Rules):
         try:
             given = game.watched(function)(*at)
             found = [*given] if several else [given]
-            positions = [(own,) if game.signature.bare else tuple(own) for own in found]
+            positions = [(part,) if game.signature.bare else tuple(part) for part in found]
         except MemoryError:
             raise
         except Exception as error:
             raise faults.failure(game, function, at, error) from error
-        for own in positions:
-            if fault := game.fault(own):
+        for start in positions:
+            if fault := game.fault(start):
                 name = "components" if several else "canonical"
-                shown = f"{game.show(own)} for {game.show(at)}"
+                shown = f"{game.show(start)} for {game.show(at)}"
                 raise RulesError(f"The {name} of {game!r} gave {shown}, but {fault}.")
         return positions
 
@@ -71,15 +72,15 @@ class Written(Rules):
         if game.components:
             parts = self._given(game.components, position, True)
             self._spot_check("components", position, parts)
-        for i, own in enumerate(parts if game.canonical else ()):
+        for i, part in enumerate(parts if game.canonical else ()):
             assert game.canonical
-            (parts[i],) = self._given(game.canonical, own, False)
-            self._spot_check("canonical", own, parts[i : i + 1])
+            (parts[i],) = self._given(game.canonical, part, False)
+            self._spot_check("canonical", part, parts[i : i + 1])
         return parts if game.where else [*map(game.key, parts)]
 
     def _leaves(self, position: Coordinates) -> Iterator[list[Coordinates]]:
         game = self._game
-        for option in game.options(position):
+        for option in counted(game, position, self._budget):
             if isinstance(option, Offer):
                 option_label(game, Play.VALUES, option, [])  # Refuses an offer that was hidden.
             yield [game.admit(position, target) for target in targets(option)]
@@ -87,7 +88,9 @@ class Written(Rules):
     def options(self, key: Coordinates) -> Iterator[list[Coordinates]]:
         self._expanded += 1
         spot_check_symmetry(self._game, key, self._expanded, self._budget)
-        return ([part for own in left for part in self.parts(own)] for left in self._leaves(key))
+        return (
+            [part for target in left for part in self.parts(target)] for left in self._leaves(key)
+        )
 
     def _count(self, key: Coordinates) -> int:
         return sum(1 for _ in itertools.islice(self._game.options(key), _MOST_COUNTED))
@@ -104,11 +107,11 @@ class Written(Rules):
             return
         self._steps, game = 0, self._game
         with contextlib.suppress(_TooFarError):
-            own, theirs = self._defined(position), nim_sum(map(self._defined, parts))
-            if own != theirs:
+            ours, theirs = self._defined(position), nim_sum(map(self._defined, parts))
+            if ours != theirs:
                 given = " + ".join(map(game.show, parts)) or "nothing"
                 raise RulesError(
-                    f"The {name} of {game!r} turned {game.show(position)}, of nim-value {own}, "
+                    f"The {name} of {game!r} turned {game.show(position)}, of nim-value {ours}, "
                     f"into {given}, of nim-value {theirs}."
                 )
         self._credit -= self._steps

@@ -7,12 +7,12 @@ from functools import cache, partial
 
 import numpy as np
 
-from grundy.laws.guess.columns import Array, Column, Points
-from grundy.laws.guess.features import Difference, Family, Feature
+from grundy.laws.guess.columns import Array, Candidate, Points
+from grundy.laws.guess.features import Difference, Feature, FeatureFamily
 from grundy.laws.guess.periodic import residue_test
 from grundy.logic.python import NOT
 
-Maker = Callable[[bool], Column]
+Maker = Callable[[bool], Candidate]
 """Writes a test, or its opposite. Most tests are never written."""
 
 _FEW_VALUES = 14
@@ -27,7 +27,7 @@ def bits(flags: Array) -> Array:
     return padded.view(np.uint64)
 
 
-def _compared(feature: Feature, sign: str, limit: int, wanted: bool) -> Column:
+def _compared(feature: Feature, sign: str, limit: int, wanted: bool) -> Candidate:
     if not wanted:
         sign, limit = ("!=", limit) if sign == "==" else (">=", limit + 1)
     if not isinstance(feature, Difference):
@@ -37,15 +37,15 @@ def _compared(feature: Feature, sign: str, limit: int, wanted: bool) -> Column:
     return feature.left.op(sign, feature.right + limit)
 
 
-def _residues(feature: Feature, holds: Array, wanted: bool) -> Column:
+def _residues(feature: Feature, holds: Array, wanted: bool) -> Candidate:
     if not isinstance(feature, Difference):
         return residue_test(feature, holds == wanted)
     return residue_test(feature.left - feature.right, holds == wanted)
 
 
-def _itself(test: Column, wanted: bool) -> Column:
+def _itself(test: Candidate, wanted: bool) -> Candidate:
     text = f"not ({test.text})"
-    return test if wanted else Column(text, NOT, test.cost + 1, (test,), np.logical_not)
+    return test if wanted else Candidate(text, NOT, test.cost + 1, (test,), np.logical_not)
 
 
 @cache
@@ -61,7 +61,11 @@ class Atoms:
     """Tests in order of cost. Of those that agree on the positions, only the cheapest is kept."""
 
     def __init__(
-        self, families: Iterable[Family], moduli: Sequence[int], points: Points, wanted: Array
+        self,
+        families: Iterable[FeatureFamily],
+        moduli: Sequence[int],
+        points: Points,
+        wanted: Array,
     ) -> None:
         rows, costs, makers, seen = [], [], [], set()
         self._tolls: list[float] = []
@@ -91,17 +95,17 @@ class Atoms:
         self._makers = makers
         self.rows, self.costs = both[self._kept], prices[self._kept]
 
-    def column(self, index: int, wanted: bool = True) -> Column:
+    def column(self, index: int, wanted: bool = True) -> Candidate:
         negated, place = divmod(int(self._kept[index]), len(self._makers))
         made = self._makers[place](wanted != bool(negated))
         return replace(made, cost=made.cost + self._tolls[place])
 
 
 def _tests_of(
-    feature: Feature, family: Family, values: Array, moduli: Sequence[int], wanted: Array
+    feature: Feature, family: FeatureFamily, values: Array, moduli: Sequence[int], wanted: Array
 ) -> Iterator[tuple[Array, Array, list[Maker]]]:
     """Some tests at a time: where each holds, what it adds to the cost, and its text."""
-    if isinstance(feature, Column) and values.dtype == bool:
+    if isinstance(feature, Candidate) and values.dtype == bool:
         yield values[None], np.zeros(1), [partial(_itself, feature)]
         return
     distinct, paired = np.unique(values), isinstance(feature, Difference)

@@ -1,12 +1,12 @@
 """A short formula in given tests: cases that together cover the P-positions, or the others."""
 
 import itertools
-from collections.abc import Callable
 
 import numpy as np
 
 from grundy.laws.guess.atoms import Atoms, bits
-from grundy.laws.guess.columns import Array, Column, all_of, any_of, shortest
+from grundy.laws.guess.columns import Array, Candidate, all_of, any_of, shortest
+from grundy.runtime.budget import Spend
 
 Case = frozenset[int]
 _BEAM = 4
@@ -15,6 +15,8 @@ _MOST_CASES = 8
 _OVERHEADS = (20, -2)
 """What a case costs beyond its tests: much favours few large cases, and little plain ones."""
 _PLAIN = 16
+_STEPS_A_CASE, _WORDS_A_STEP = 150, 100
+"""Measured, for trying every test beside one case."""
 
 
 def _counts(rows: Array) -> Array:
@@ -22,23 +24,23 @@ def _counts(rows: Array) -> Array:
     return counts
 
 
-def cover(atoms: Atoms, wanted: Array, limit: float, pause: Callable[[], None]) -> Column | None:
+def cover(atoms: Atoms, wanted: Array, limit: float, spend: Spend) -> Candidate | None:
     """A formula that is true just where wanted, and costs less than the limit."""
     best = None
     for overhead, side in itertools.product(_OVERHEADS, (True, False)):
         if overhead != _OVERHEADS[0] and (best is None or best.cost < _PLAIN):
             break
-        finder = _Finder(atoms, bits(wanted == side), bits(wanted != side), overhead, pause)
+        finder = _CaseFinder(atoms, bits(wanted == side), bits(wanted != side), overhead, spend)
         if cases := finder.cases(limit):
             best = shortest(best, _written(atoms, cases, side))
             limit = min(limit, best.cost if best else limit)
     return best
 
 
-def _written(atoms: Atoms, cases: list[Case], side: bool) -> Column:
+def _written(atoms: Atoms, cases: list[Case], side: bool) -> Candidate:
     outer, inner = (any_of, all_of) if side else (all_of, any_of)
 
-    def tests(case: Case) -> list[Column]:
+    def tests(case: Case) -> list[Candidate]:
         return sorted(
             (atoms.column(index, side) for index in case), key=lambda c: (round(c.cost / 4), c.text)
         )
@@ -47,11 +49,11 @@ def _written(atoms: Atoms, cases: list[Case], side: bool) -> Column:
     return inner(*tests(shared), outer(*(inner(*tests(case - shared)) for case in cases)))
 
 
-class _Finder:
+class _CaseFinder:
     def __init__(
-        self, atoms: Atoms, good: Array, bad: Array, overhead: float, pause: Callable[[], None]
+        self, atoms: Atoms, good: Array, bad: Array, overhead: float, spend: Spend
     ) -> None:
-        self._atoms, self._good, self._bad, self._pause = atoms, good, bad, pause
+        self._atoms, self._good, self._bad, self._spend = atoms, good, bad, spend
         self._overhead = overhead
 
     def _holds(self, case: Case) -> Array:
@@ -91,7 +93,7 @@ class _Finder:
         for _ in range(_MOST_TESTS):
             grown: dict[Case, float] = {}
             for case in beam:
-                self._pause()
+                self._spend(_STEPS_A_CASE + rows.size / _WORDS_A_STEP)
                 held, spent = self._holds(case), self._cost(case) + self._overhead
                 good, bad = (
                     _counts(rows[:, w != 0] & w[w != 0]) for w in (held & left, held & self._bad)

@@ -11,7 +11,7 @@ import numpy as np
 
 from grundy.laws.guess.columns import (
     Array,
-    Column,
+    Candidate,
     all_of,
     any_of,
     call,
@@ -26,22 +26,22 @@ from grundy.logic.python import AND, COMPARISON
 _MOST_PAIRED = 6
 
 
-def _total(terms: Sequence[Column]) -> Column:
-    return reduce(Column.__add__, terms)
+def _total(terms: Sequence[Candidate]) -> Candidate:
+    return reduce(Candidate.__add__, terms)
 
 
-def _pairs(xs: Sequence[Column]) -> list[tuple[Column, Column]]:
+def _pairs(xs: Sequence[Candidate]) -> list[tuple[Candidate, Candidate]]:
     return list(itertools.combinations(xs, 2)) if len(xs) <= _MOST_PAIRED else []
 
 
-def _subsets(xs: Sequence[Column]) -> Iterator[tuple[Column, ...]]:
+def _subsets(xs: Sequence[Candidate]) -> Iterator[tuple[Candidate, ...]]:
     if len(xs) > _MOST_PAIRED:
         return iter([tuple(xs), tuple(xs[::2]), tuple(xs[1::2])])
     return (s for size in range(len(xs), 1, -1) for s in itertools.combinations(xs, size))
 
 
-def _in_order(xs: Sequence[Column]) -> list[Column]:
-    def nth(place: int) -> Column:
+def _in_order(xs: Sequence[Candidate]) -> list[Candidate]:
+    def nth(place: int) -> Candidate:
         return call(f"sorted(({{}}))[{place}]", lambda *x: np.sort(x, axis=0)[place], *xs, cost=1)
 
     return [smallest(*xs), *map(nth, range(1, len(xs) - 1)), largest(*xs)]
@@ -50,15 +50,15 @@ def _in_order(xs: Sequence[Column]) -> list[Column]:
 class Difference:
     """Two terms, to be compared with each other."""
 
-    def __init__(self, left: Column, right: Column) -> None:
+    def __init__(self, left: Candidate, right: Candidate) -> None:
         self.left, self.right = left, right
 
 
-Feature = Column | Difference
+Feature = Candidate | Difference
 
 
 @dataclass(frozen=True)
-class Family:
+class FeatureFamily:
     features: list[Feature]
     tests: tuple[str, ...]
     """Those that people apply to such terms: ==, <=, %, parity, or in (any set of residues)."""
@@ -66,17 +66,17 @@ class Family:
     """Added to the cost of a test, so that a clever law must be much shorter than a plain one."""
 
 
-def vocabularies(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[list[Family]]:
+def vocabularies(xs: Sequence[Candidate], moduli: Sequence[int]) -> Iterator[list[FeatureFamily]]:
     """The words of most laws, and then all."""
     hidden = [f"{x.text}(" for x in xs]  # A coordinate may hide a function, such as min.
 
-    def family(found: Iterable[Feature], tests: str, toll: float) -> Family:
+    def family(found: Iterable[Feature], tests: str, toll: float) -> FeatureFamily:
         def text(feature: Feature) -> str:
             sides = (feature.left, feature.right) if isinstance(feature, Difference) else (feature,)
             return " ".join(side.text for side in sides)
 
         usable = [f for f in found if not set(re.findall(r"\w+\(", text(f))).intersection(hidden)]
-        return Family(usable, tuple(tests.split()), toll)
+        return FeatureFamily(usable, tuple(tests.split()), toll)
 
     yield (usual := [family(plain(xs), "== <= % in", 0)])
     yield [
@@ -89,7 +89,7 @@ def vocabularies(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[list[F
     ]
 
 
-def plain(xs: Sequence[Column]) -> Iterator[Feature]:
+def plain(xs: Sequence[Candidate]) -> Iterator[Feature]:
     """The terms of most laws."""
     yield from xs
     if len(xs) == 1:
@@ -103,10 +103,12 @@ def plain(xs: Sequence[Column]) -> Iterator[Feature]:
         yield call("len({{{}}})", lambda *x: 1 + (np.diff(np.sort(x, 0), axis=0) > 0).sum(0), *xs)
         if len(xs) % 2 == 0:
             row = f"sorted(({', '.join(x.text for x in xs)}))"
-            yield Column(f"{row}[::2] == {row}[1::2]", COMPARISON, len(xs) + 4, tuple(xs), _paired)
+            yield Candidate(
+                f"{row}[::2] == {row}[1::2]", COMPARISON, len(xs) + 4, tuple(xs), _paired
+            )
         for end in (ordered[0], ordered[-1]):
             text = f"({', '.join(x.text for x in xs)}).count({end.text})"
-            yield Column(text, cost=end.cost + len(xs), parts=(end, *xs), compute=_counter)
+            yield Candidate(text, cost=end.cost + len(xs), parts=(end, *xs), compute=_counter)
     else:
         yield Difference(ordered[1], ordered[0])
 
@@ -120,7 +122,7 @@ def _counter(wanted: Array, *rows: Array) -> Array:
     return np.asarray(np.sum([row == wanted for row in rows], axis=0))
 
 
-def linear(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
+def linear(xs: Sequence[Candidate], moduli: Sequence[int]) -> Iterator[Feature]:
     """Weighted sums, quotients and remainders."""
     few = len(xs) <= 3
     for x, m in itertools.product(xs, moduli):
@@ -147,24 +149,24 @@ def linear(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
         yield from (Difference(a + b, c + d), Difference(a + c, b + d), Difference(a + d, b + c))
 
 
-def _lowest_bit(x: Column) -> Column:
+def _lowest_bit(x: Candidate) -> Candidate:
     return x & -x
 
 
-def counts(xs: Sequence[Column]) -> Iterator[Column]:
+def counts(xs: Sequence[Candidate]) -> Iterator[Candidate]:
     """Numbers of digits, of ones and of final zeros."""
     for x in (x + shift for x in xs for shift in (0, -1, 1)):
         yield from (_lowest_bit(x).bit_length(), x.bit_length(), x.bit_count())
 
 
-def binary(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
-    shifts: list[Callable[[Column], Column]] = [lambda x: x, lambda x: x - 1, lambda x: x + 1]
-    measures: list[Callable[[Column], Column]] = [
+def binary(xs: Sequence[Candidate], moduli: Sequence[int]) -> Iterator[Feature]:
+    shifts: list[Callable[[Candidate], Candidate]] = [lambda x: x, lambda x: x - 1, lambda x: x + 1]
+    measures: list[Callable[[Candidate], Candidate]] = [
         _lowest_bit,
         lambda x: _lowest_bit(x).bit_length(),
         lambda x: _lowest_bit(x).bit_length() - 1,
-        Column.bit_length,
-        Column.bit_count,
+        Candidate.bit_length,
+        Candidate.bit_count,
     ]
     maps = [*shifts, *(lambda x, s=s, m=m: m(s(x)) for s in shifts for m in measures)]
     for m in moduli:
@@ -176,7 +178,7 @@ def binary(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
     for index, each in enumerate(maps):
         for group in _subsets(xs) if index < 3 or len(xs) < 4 else [tuple(xs)]:
             first, *rest = map(each, group)
-            yield reduce(Column.__xor__, rest, first)
+            yield reduce(Candidate.__xor__, rest, first)
             if len(rest) == 1:
                 yield Difference(first, rest[0])
     for a, b in _pairs(xs) if len(xs) <= 3 else ():
@@ -187,19 +189,19 @@ def binary(xs: Sequence[Column], moduli: Sequence[int]) -> Iterator[Feature]:
     if 2 < len(xs) <= 4:
         for c in xs:
             others = [x for x in xs if x is not c]
-            yield from (reduce(Column.__xor__, others, shift(c)) for shift in shifts[1:])
-            yield reduce(Column.__xor__, [x + 1 for x in others], c)
+            yield from (reduce(Candidate.__xor__, others, shift(c)) for shift in shifts[1:])
+            yield reduce(Candidate.__xor__, [x + 1 for x in others], c)
         for row, free in itertools.product((xs, xs[::-1]), (0, 1)):
             gaps = [row[0], *(b - a - free for a, b in itertools.pairwise(row))]
-            yield from (reduce(Column.__xor__, gaps[start::2]) for start in (0, 1))
+            yield from (reduce(Candidate.__xor__, gaps[start::2]) for start in (0, 1))
 
 
-def _golden(x: Column) -> Column:
+def _golden(x: Candidate) -> Candidate:
     """x times the golden ratio, rounded down."""
     return (x + root(5 * x * x)) // 2
 
 
-def golden(xs: Sequence[Column]) -> Iterator[Feature]:
+def golden(xs: Sequence[Candidate]) -> Iterator[Feature]:
     for a, b in _pairs(xs) if len(xs) <= 3 else ():
         low, high, gap = smallest(a, b), largest(a, b), distance(a, b)
         wythoff = (gap + root(5 * (a - b) * (a - b))) // 2
@@ -209,7 +211,7 @@ def golden(xs: Sequence[Column]) -> Iterator[Feature]:
             yield Difference(low, _golden(gap + shift))
 
 
-def rare(xs: Sequence[Column]) -> Iterator[Feature]:
+def rare(xs: Sequence[Candidate]) -> Iterator[Feature]:
     """Terms that no procedure reads, for laws that can only be checked."""
     for a, b in _pairs(xs) if len(xs) <= 3 else ():
         yield from (
@@ -224,20 +226,20 @@ def rare(xs: Sequence[Column]) -> Iterator[Feature]:
         yield from (root(x), root(8 * x + 1))
 
 
-def properties(xs: Sequence[Column]) -> Iterator[Column]:
+def properties(xs: Sequence[Candidate]) -> Iterator[Candidate]:
     """Properties of numbers, where a comparison will not do."""
 
-    def square(x: Column) -> Column:
+    def square(x: Candidate) -> Candidate:
         near = root(x)
-        return Column(f"{near.text} ** 2", cost=near.cost + 2, parts=(near,), compute=np.square).op(
-            "==", x
-        )
+        return Candidate(
+            f"{near.text} ** 2", cost=near.cost + 2, parts=(near,), compute=np.square
+        ).op("==", x)
 
     for x in xs if len(xs) <= 2 else ():
         yield replace(any_of(square(5 * x * x + 4), square(5 * x * x - 4)), cost=10)
         yield from (square(x), square(x + 1), square(8 * x + 1))
         text = f"{x.text} > 1 and all({x.text} % _ for _ in range(2, isqrt({x.text}) + 1))"
-        yield Column(text, AND, 10, (x,), _prime)
+        yield Candidate(text, AND, 10, (x,), _prime)
     for a, b in _pairs(xs) if len(xs) <= 3 else ():
         yield from (all_of(p.op(">", 0), (q % p).op("==", 0)) for p, q in ((a, b), (b, a)))
 

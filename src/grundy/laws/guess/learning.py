@@ -5,7 +5,6 @@ beginnings are one state if their blocks are alike, as far as the table shows.
 """
 
 import itertools
-from collections.abc import Callable
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from grundy.engines.box import FIRST
 from grundy.laws.sample import Sample
 from grundy.logic.automata.automaton import Automaton
 from grundy.logic.automata.numeration import Numeration, Pair
+from grundy.runtime.budget import Spend
 
 Prefix = tuple[tuple[Pair, int], ...]
 """For each track, the value of its digits so far and the last of them."""
@@ -20,9 +20,11 @@ Prefix = tuple[tuple[Pair, int], ...]
 _MOST_STATES = 600
 _MOST_SYMBOLS = 256
 _DEEPEST = 40
+_STEPS_A_SYMBOL = 50
+"""Measured."""
 
 
-def learn(sample: Sample, numeration: Numeration, pause: Callable[[], None]) -> Automaton | None:
+def learn(sample: Sample, numeration: Numeration, spend: Spend) -> Automaton | None:
     """An automaton for the P-positions, if one fits that is small beside the table."""
     if (
         min(span.start for span in sample.ranges) < 0
@@ -63,7 +65,7 @@ def learn(sample: Sample, numeration: Numeration, pause: Callable[[], None]) -> 
     symbols = list(itertools.product(range(numeration.base), repeat=len(start)))
     rows: list[list[int]] = []
     for prefix in prefixes:
-        pause()
+        spend(_STEPS_A_SYMBOL * len(symbols))
         rows.append(row := [])
         for symbol in symbols:
             pairs = list(zip(prefix or start, symbol, strict=True))

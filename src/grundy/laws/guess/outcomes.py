@@ -1,7 +1,7 @@
 """A formula that is true on just the P-positions of a table."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from grundy.laws.guess import features, periodic
 from grundy.laws.guess.atoms import Atoms
 from grundy.laws.guess.columns import (
     Array,
-    Column,
+    Candidate,
     Points,
     all_of,
     any_of,
@@ -21,6 +21,7 @@ from grundy.laws.guess.columns import (
 )
 from grundy.laws.guess.cover import cover
 from grundy.laws.sample import Sample
+from grundy.runtime.budget import Spend
 
 _SHORT = 12
 """A formula this cheap is not worth trying to better."""
@@ -31,9 +32,11 @@ ORDERLY = 0.55
 """Cases by rows are easier to read than a tangle of the same length."""
 _MOST_EXCEPTIONS = 24
 _PIECE = 1 << 17
+_STEPS_A_ROW, _STEPS_A_TEST = 1000, 6
+"""Measured: for a law of one row, and for making a test and trying it on a few positions."""
 
 
-def mismatches(formula: Column, names: Sequence[str], points: Array, wanted: Array) -> Array:
+def mismatches(formula: Candidate, names: Sequence[str], points: Array, wanted: Array) -> Array:
     """The places where a formula is wrong, up to the end of the first piece that has some."""
     for start in range(0, len(wanted), _PIECE):
         piece = slice(start, start + _PIECE)
@@ -54,9 +57,9 @@ def few(points: Array, wanted: Array) -> Array:
 
 
 class Guesser:
-    def __init__(self, hints: Sequence[int], pause: Callable[[], None]) -> None:
+    def __init__(self, hints: Sequence[int], spend: Spend) -> None:
         """`hints` are the numbers in the rules."""
-        self._hints, self._pause = hints, pause
+        self._hints, self._spend = hints, spend
 
     def moduli(self, sample: Sample) -> list[int]:
         """Small numbers, the periods of the table's rows, and numbers from the rules."""
@@ -69,7 +72,7 @@ class Guesser:
         hinted = [n for hint in self._hints[-2:] for n in (hint, hint + 1)]
         return [m for m in dict.fromkeys([2, 3, 4, *found, *hinted]) if 1 < m <= 64][:7]
 
-    def outcomes(self, sample: Sample, limit: float = np.inf) -> Column | None:
+    def outcomes(self, sample: Sample, limit: float = np.inf) -> Candidate | None:
         """The shortest formula that was found."""
         if not len(sample.labels):
             return constant(False)
@@ -86,7 +89,7 @@ class Guesser:
             return self._by_rows(sample)
         return best
 
-    def _with_exceptions(self, sample: Sample, limit: float) -> Column | None:
+    def _with_exceptions(self, sample: Sample, limit: float) -> Candidate | None:
         """The law of the large positions, and a list of the small ones that break it."""
         far, wanted = np.zeros(len(sample.labels), bool), sample.labels == 0
         for row, span, closed in zip(sample.points, sample.ranges, sample.closed, strict=True):
@@ -97,13 +100,13 @@ class Guesser:
         wrong = Points(sample.names, sample.points)[usual] != wanted
         if wrong.sum() > _MOST_EXCEPTIONS:
             return None
-        xs = [Column(name) for name in sample.names]
+        xs = [Candidate(name) for name in sample.names]
         extra, missing = (sample.points[:, wrong & side] for side in (wanted, ~wanted))
         return any_of(listed(xs, extra, True), all_of(usual, listed(xs, missing, False)))
 
     def test(
         self, sample: Sample, points: Array, wanted: Array, limit: float = np.inf
-    ) -> Column | None:
+    ) -> Candidate | None:
         """A formula that is true on just the wanted ones of some positions."""
         return self.separate(sample.names, self.moduli(sample), points, wanted, limit)
 
@@ -115,11 +118,11 @@ class Guesser:
         wanted: Array,
         limit: float,
         plain: bool = False,
-    ) -> Column | None:
+    ) -> Candidate | None:
         """As `test`, for positions from no table. If `plain`, with the commonest terms only."""
         if wanted.all() or not wanted.any():
             return constant(bool(wanted.any()))
-        xs = [Column(name) for name in names]
+        xs = [Candidate(name) for name in names]
         limit, best = min(limit, _LONGEST), None
         chosen = few(points, wanted)
         for families in itertools.islice(features.vocabularies(xs, moduli), 1 if plain else None):
@@ -128,7 +131,8 @@ class Guesser:
             for _ in range(4):
                 seen = Points(names, points[:, chosen])
                 atoms = Atoms(families, moduli, seen, wanted[chosen])
-                if (found := cover(atoms, wanted[chosen], limit, self._pause)) is None:
+                self._spend(_STEPS_A_TEST * len(atoms.rows))
+                if (found := cover(atoms, wanted[chosen], limit, self._spend)) is None:
                     break
                 if not len(wrong := mismatches(found, names, points, wanted)):
                     if found.cost < limit:
@@ -137,8 +141,8 @@ class Guesser:
                 chosen = np.union1d(chosen, spread(wrong, 60))
         return best
 
-    def _row(self, sample: Sample) -> Column | None:
-        x, start = Column(sample.names[0]), int(sample.points[0, 0])
+    def _row(self, sample: Sample) -> Candidate | None:
+        x, start = Candidate(sample.names[0]), int(sample.points[0, 0])
         marks = sample.marks[start - sample.ranges[0].start :]
         law = periodic.find_period((marks != FIRST).astype(np.uint8), start, False)
         finite = periodic.finite_formula(x, start, marks == FIRST) if sample.closed[0] else None
@@ -148,7 +152,7 @@ class Guesser:
             found = replace(found, cost=found.cost + 2 * _SHORT)
         return shortest(finite, found)
 
-    def _by_rows(self, sample: Sample) -> Column | None:
+    def _by_rows(self, sample: Sample) -> Candidate | None:
         """A law for each value of a coordinate that has few."""
         narrow = [
             i
@@ -158,10 +162,10 @@ class Guesser:
         if not narrow:
             return None
         axis = min(narrow, key=lambda i: len(sample.ranges[i]))
-        x, span = Column(sample.names[axis]), sample.ranges[axis]
-        groups: dict[str, tuple[Column, list[int]]] = {}
+        x, span = Candidate(sample.names[axis]), sample.ranges[axis]
+        groups: dict[str, tuple[Candidate, list[int]]] = {}
         for coordinate in span:
-            self._pause()
+            self._spend(_STEPS_A_ROW)
             row = sample.row(axis, coordinate)
             wanted = row.labels == 0
             known = (

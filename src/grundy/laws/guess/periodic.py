@@ -2,8 +2,17 @@
 
 import numpy as np
 
-from grundy.laws.guess.columns import Array, Column, all_of, any_of, constant, item, shortest, when
-from grundy.laws.law import Periodic
+from grundy.laws.guess.columns import (
+    Array,
+    Candidate,
+    all_of,
+    any_of,
+    constant,
+    item,
+    shortest,
+    when,
+)
+from grundy.periods.cycle import Periodic
 
 _MOST_LISTED = 400
 
@@ -24,10 +33,10 @@ def find_period(labels: Array, start: int = 0, values: bool = True) -> Periodic 
     head = len(misses) - int(misses[::-1].argmax()) if misses.any() else 0
     if count - head < 2 * period:
         return None
-    return Periodic(start, labels[: head + period].copy(), period, values)
+    return Periodic.ending(start, labels[: head + period].copy(), period, values)
 
 
-def residue_test(x: Column, holds: Array) -> Column:
+def residue_test(x: Candidate, holds: Array) -> Candidate:
     """The shortest test that is true where `holds[x % len(holds)]` is."""
     if holds.all() or not holds.any():
         return constant(bool(holds[0]))
@@ -36,7 +45,7 @@ def residue_test(x: Column, holds: Array) -> Column:
     return _set_test(x % len(holds), 0, holds, True)
 
 
-def _set_test(x: Column, start: int, holds: Array, closed: bool) -> Column:
+def _set_test(x: Candidate, start: int, holds: Array, closed: bool) -> Candidate:
     """A test of x from `start` on. Unless the range is `closed`, it is false beyond it."""
     inside, outside = (np.flatnonzero(h) + start for h in (holds, ~holds))
     if not len(inside) or (closed and not len(outside)):
@@ -56,9 +65,9 @@ def _set_test(x: Column, start: int, holds: Array, closed: bool) -> Column:
     return shortest(*ways) or constant(False)
 
 
-def outcome_formula(x: Column, law: Periodic) -> Column | None:
+def outcome_formula(x: Candidate, law: Periodic) -> Candidate | None:
     """True where the label is 0. None if that would be very long."""
-    cycle, head, start = law.cycle == 0, law.head == 0, law.start
+    cycle, head, start = law.by_remainder == 0, law.head == 0, law.start
     plain = np.count_nonzero(np.diff(cycle)) <= _MOST_LISTED
     usual = shortest(
         residue_test(x, cycle) if plain else None, _by_inner_period(x % law.period, cycle)
@@ -82,7 +91,7 @@ def outcome_formula(x: Column, law: Periodic) -> Column | None:
     return shortest(*ways)
 
 
-def _by_inner_period(rest: Column, holds: Array) -> Column | None:
+def _by_inner_period(rest: Candidate, holds: Array) -> Candidate | None:
     """For a long period that begins by repeating a short one, as when one take is large."""
     inner = find_period(holds[: len(holds) // 3].astype(np.uint8)) if len(holds) > 20 else None
     if inner is None or inner.preperiod or not 1 < inner.period <= _MOST_LISTED:
@@ -97,7 +106,7 @@ def _by_inner_period(rest: Column, holds: Array) -> Column | None:
     )
 
 
-def finite_formula(x: Column, start: int, holds: Array) -> Column:
+def finite_formula(x: Candidate, start: int, holds: Array) -> Candidate:
     """For a coordinate that has no other values than these."""
     return _set_test(x, start, holds, True)
 
@@ -108,7 +117,7 @@ def _early(law: Periodic) -> Periodic | None:
     return early if early and len(early.labels) < len(law.head) // 2 else None
 
 
-def _staircase(x: Column, cycle: Array) -> Column | None:
+def _staircase(x: Candidate, cycle: Array) -> Candidate | None:
     """`(x + shift) % period // size`, if the values are that."""
     period, size = len(cycle), int(np.count_nonzero(cycle == 0))
     first = int(np.argmax((cycle == 0) & (np.roll(cycle, 1) != 0)))
@@ -118,9 +127,9 @@ def _staircase(x: Column, cycle: Array) -> Column | None:
     return moved // size if size > 1 else moved
 
 
-def value_formula(x: Column, law: Periodic) -> Column | None:
-    cycle, head, period = law.cycle.tolist(), law.head.tolist(), law.period
-    usual = constant(cycle[0]) if period == 1 else _staircase(x, law.cycle)
+def value_formula(x: Candidate, law: Periodic) -> Candidate | None:
+    cycle, head, period = law.by_remainder.tolist(), law.head.tolist(), law.period
+    usual = constant(cycle[0]) if period == 1 else _staircase(x, law.by_remainder)
     if usual is None and period > _MOST_LISTED:
         return None
     usual = usual or item(cycle, x % period)
@@ -149,7 +158,7 @@ def spelt_out(name: str, law: Periodic) -> str:
         letters = np.where(labels, ord("N"), ord("P")).astype(np.uint8).tobytes().decode()
         return f'"{letters}"[{index}] == "P"'
 
-    usual = at(law.cycle, f"{name} % {law.period}")
+    usual = at(law.by_remainder, f"{name} % {law.period}")
     if not len(law.head):
         return usual
     early = at(law.head, f"{name} - {law.start}" if law.start else name)

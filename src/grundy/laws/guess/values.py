@@ -9,7 +9,7 @@ import numpy as np
 
 from grundy.engines.box import FIRST
 from grundy.laws.guess import features, periodic
-from grundy.laws.guess.columns import Array, Column, Points, constant, item, shortest, when
+from grundy.laws.guess.columns import Array, Candidate, Points, constant, item, shortest, when
 from grundy.laws.guess.outcomes import ORDERLY, Guesser, few, mismatches
 from grundy.laws.sample import Sample
 from grundy.logic.python import COMPARISON
@@ -20,7 +20,7 @@ _CLEVER = ("bit_", "isqrt", "&", "<<")
 """Such terms fit a part of a table by accident."""
 
 
-def guess_values(guesser: Guesser, sample: Sample, cases: bool = True) -> Column | None:
+def guess_values(guesser: Guesser, sample: Sample, cases: bool = True) -> Candidate | None:
     """Without `cases`, only what is quick to find."""
     if not len(sample.labels):
         return constant(0)
@@ -34,16 +34,16 @@ def guess_values(guesser: Guesser, sample: Sample, cases: bool = True) -> Column
     # The least heap is often an exception, as 0 is where divisors are taken.
     later = np.arange(1, len(sample.labels) if len(sample.names) == 1 else 0)
     if len(later) > _MOST_ROWS and (rest := _piecewise(guesser, sample, terms, later, 1)):
-        least = Column(sample.names[0]).among([int(sample.points[0, 0])])
+        least = Candidate(sample.names[0]).among([int(sample.points[0, 0])])
         return when(least, constant(int(sample.labels[0])), rest)
     plain = [term for term in terms if not any(sign in term.text for sign in _CLEVER)]
     found = _piecewise(guesser, sample, plain, np.arange(len(sample.labels)), _MOST_CASES)
     return shortest(found, _by_rows(guesser, sample))
 
 
-def _row(sample: Sample) -> Column | None:
+def _row(sample: Sample) -> Candidate | None:
     """Periodic values, to which a multiple of the number of periods may be added."""
-    x, start, labels = Column(sample.names[0]), int(sample.points[0, 0]), sample.labels
+    x, start, labels = Candidate(sample.names[0]), int(sample.points[0, 0]), sample.labels
     if len(labels) != sample.points[0, -1] - start + 1:
         return None
     if law := periodic.find_period(labels, start):
@@ -57,7 +57,7 @@ def _row(sample: Sample) -> Column | None:
     return item(labels.tolist(), x + -start) if sample.closed[0] and 1 < len(labels) < 200 else None
 
 
-def _sum_of_axes(guesser: Guesser, sample: Sample) -> Column | None:
+def _sum_of_axes(guesser: Guesser, sample: Sample) -> Candidate | None:
     """The nim-sum of a value for each coordinate, as when the game is a sum."""
     corner = tuple(sample.points[:, 0] - [span.start for span in sample.ranges])
     parts = []
@@ -72,11 +72,11 @@ def _sum_of_axes(guesser: Guesser, sample: Sample) -> Column | None:
         return None
     formulas = [guess_values(guesser, part, cases=False) for part in parts]
     kept = [formula for formula in formulas if formula and formula.text != "0"]
-    return None if None in formulas or not kept else reduce(Column.__xor__, kept)
+    return None if None in formulas or not kept else reduce(Candidate.__xor__, kept)
 
 
-def _terms(guesser: Guesser, sample: Sample) -> Iterator[Column]:
-    xs, moduli = [Column(name) for name in sample.names], guesser.moduli(sample)
+def _terms(guesser: Guesser, sample: Sample) -> Iterator[Candidate]:
+    xs, moduli = [Candidate(name) for name in sample.names], guesser.moduli(sample)
     yield constant(0)
     for family in list(features.vocabularies(xs, moduli))[-1]:
         for feature in family.features:
@@ -87,13 +87,13 @@ def _terms(guesser: Guesser, sample: Sample) -> Iterator[Column]:
             for term in (replace(term, cost=term.cost + family.toll) for term in terms):
                 yield from (term, term // 2, (term - 1) // 2, (term + 1) // 2, term % 2, term % 3)
     for feature, modulus in itertools.product(features.plain(xs), moduli):
-        if isinstance(feature, Column) and feature.binding > COMPARISON:
+        if isinstance(feature, Candidate) and feature.binding > COMPARISON:
             yield from ((feature + -shift) % modulus for shift in range(min(modulus, 4)))
 
 
 def _piecewise(
-    guesser: Guesser, sample: Sample, terms: list[Column], places: Array, cases: int
-) -> Column | None:
+    guesser: Guesser, sample: Sample, terms: list[Candidate], places: Array, cases: int
+) -> Candidate | None:
     """The term that is right most often, and other cases for where it is not."""
     points, labels = sample.points[:, places], sample.labels[places]
     chosen = few(points, labels == 0)
@@ -121,14 +121,14 @@ def _piecewise(
     return test and when(test, rest, best)
 
 
-def _by_rows(guesser: Guesser, sample: Sample) -> Column | None:
+def _by_rows(guesser: Guesser, sample: Sample) -> Candidate | None:
     narrow = [
         i for i, span in enumerate(sample.ranges) if sample.closed[i] and len(span) <= _MOST_ROWS
     ]
     if not narrow or len(sample.names) == 1:
         return None
-    x, span = Column(sample.names[narrow[0]]), sample.ranges[narrow[0]]
-    groups: dict[str, tuple[Column, list[int]]] = {}
+    x, span = Candidate(sample.names[narrow[0]]), sample.ranges[narrow[0]]
+    groups: dict[str, tuple[Candidate, list[int]]] = {}
     for coordinate in span:
         if (law := guess_values(guesser, sample.row(narrow[0], coordinate))) is None:
             return None

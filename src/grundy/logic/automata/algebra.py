@@ -12,11 +12,14 @@ from numpy.typing import NDArray
 
 from grundy.logic.automata.automaton import Automaton
 from grundy.logic.automata.numeration import Numeration
+from grundy.runtime.budget import Spend
 
 S = TypeVar("S", bound=Hashable)
 
 _MOST_SYMBOLS = 1 << 13
 _MOST_CELLS = 1 << 24
+_STEPS_A_CALL, _STEPS_A_ITEM, _STEPS_A_CELL = 25, 0.3, 0.02
+"""Measured: for some calls of NumPy, an item that Python handles, and a cell of an array."""
 
 
 class TooLargeError(Exception):
@@ -40,13 +43,11 @@ def _firsts(classes: NDArray[np.int32]) -> NDArray[np.intp]:
 
 
 class Algebra:
-    def __init__(self, numeration: Numeration, pause: Callable[[], None]) -> None:
-        """`pause` is called often, and may raise."""
-        self.numeration, self._pause = numeration, pause
+    def __init__(self, numeration: Numeration, spend: Spend) -> None:
+        self.numeration, self._spend = numeration, spend
         self._canonical: dict[int, Automaton] = {}
 
     def _allow(self, states: int, symbols: int) -> None:
-        self._pause()
         if symbols > _MOST_SYMBOLS or states * symbols > _MOST_CELLS:
             raise TooLargeError
 
@@ -66,6 +67,7 @@ class Algebra:
         numbers, states, rows = {start: 0}, [start], []
         for state in states:
             self._allow(len(states), len(columns))
+            self._spend(2 * _STEPS_A_ITEM * len(letters))
             for following in (row := [step(state, each) for each in letters]):
                 if following not in numbers:
                     numbers[following] = len(states)
@@ -117,6 +119,7 @@ class Algebra:
             del pending[:batch]
             pairs = left.table[a].astype(np.int64) * right.size + right.table[b]
             distinct, places = np.unique(pairs, return_inverse=True)
+            self._spend(_STEPS_A_CALL + _STEPS_A_ITEM * len(distinct) + _STEPS_A_CELL * pairs.size)
             for pair in (found := distinct.tolist()):
                 if pair not in numbers:
                     numbers[pair] = len(numbers)
@@ -148,6 +151,8 @@ class Algebra:
         for subset in subsets:
             self._allow(len(subsets), max(len(columns), size // 32))
             members = np.flatnonzero(np.unpackbits(np.frombuffer(subset, np.uint8)))
+            cells = size / 50 + len(members) * base
+            self._spend(_STEPS_A_CALL + len(table) * (_STEPS_A_ITEM + _STEPS_A_CELL / 2 * cells))
             following = np.zeros((len(table), size), bool)
             following[letters, table[:, members].reshape(len(table), -1)] = True
             for key in (keys := _keys(np.packbits(following, axis=1))):
@@ -167,7 +172,7 @@ class Algebra:
             table = table[:, _firsts(_classes(table.T))]
         classes = _classes(automaton.accepting[:, None])
         while True:
-            self._pause()
+            self._spend(_STEPS_A_CALL + _STEPS_A_ITEM * len(table) + _STEPS_A_CELL / 2 * table.size)
             finer = _classes(np.column_stack([classes, classes[table]]))
             if finer.max() == classes.max():
                 break

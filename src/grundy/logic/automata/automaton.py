@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grundy.logic.automata.numeration import Numeration
-from grundy.logic.term import Model
+
+Model = Mapping[str, int]
 
 Table = NDArray[np.int32]
 
@@ -37,10 +38,10 @@ class Automaton:
         """The same test on more tracks. `names` are those that stand for its own, in order."""
         base = self.numeration.base
         symbols = np.arange(base ** len(tracks))
-        own = np.zeros_like(symbols)
+        kept = np.zeros_like(symbols)
         for name in self.tracks if names is None else names:
-            own = own * base + symbols // base ** (len(tracks) - 1 - tracks.index(name)) % base
-        return Automaton(self.numeration, tracks, self.table[:, own], self.accepting)
+            kept = kept * base + symbols // base ** (len(tracks) - 1 - tracks.index(name)) % base
+        return Automaton(self.numeration, tracks, self.table[:, kept], self.accepting)
 
     def _columns(self, model: Model, names: Sequence[str]) -> list[tuple[int, ...]]:
         words = [self.numeration.write(model[name]) for name in names]

@@ -29,11 +29,11 @@ class _Paths:
     def __init__(self, automaton: Automaton, ends: Mapping[str, Ends]) -> None:
         self._symbols, self._table = automaton.symbols(), automaton.table.tolist()
         bounds = [ends.get(track, (0, None)) for track in automaton.tracks]
-        words = [[automaton.numeration.write(end or 0) for end in own] for own in bounds]
-        length = max((len(word) for own in words for word in own), default=0)
+        words = [[automaton.numeration.write(end or 0) for end in pair] for pair in bounds]
+        length = max((len(word) for pair in words for word in pair), default=0)
         # A longer tuple could be pumped, which would make infinitely many.
         length += automaton.size * any(high is None for _, high in bounds)
-        words = [[[0] * (length - len(word)) + word for word in own] for own in words]
+        words = [[[0] * (length - len(word)) + word for word in pair] for pair in words]
         self.limits = [tuple((low[i], high[i]) for low, high in words) for i in range(length)]
         self.start: Place = 0, tuple((low > 0, high is not None) for low, high in bounds)
         rows = enumerate(self._table)

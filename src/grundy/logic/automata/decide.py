@@ -1,6 +1,5 @@
 """From a formula to the automaton of its models."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 
@@ -21,7 +20,7 @@ from grundy.logic.formulas import (
     property_of,
 )
 from grundy.logic.term import MEANINGS, Model, Predicate, Term, variable
-from grundy.model.budget import Budget
+from grundy.runtime.budget import Budget
 
 _LARGE = 64
 """From here on, a constant costs fewer states on a track of its own."""
@@ -42,33 +41,28 @@ class Automata:
     def __init__(self, numeration: Numeration, budget: Budget) -> None:
         self.name = f"automata in {numeration}"
         self._numeration, self._budget = numeration, budget
-        self._algebra = Algebra(numeration, self._pause)
-        self._deadline = 0.0
+        self._algebra = Algebra(numeration, budget.spend)
         self._made: dict[Term, Automaton] = {}
 
-    def _pause(self) -> None:
-        if self._budget.due:
-            self._budget.check()
-        if time.monotonic() > self._deadline:
-            raise TimeoutError
-
-    def automaton(self, formula: Term, seconds: float, more: Iterable[str] = ()) -> Automaton:
+    def automaton(self, formula: Term, steps: float, more: Iterable[str] = ()) -> Automaton:
         """With `more` tracks, which may hold any number, and each in one spelling only.
 
-        Raises `TimeoutError` if it takes too long. What was made by then is kept.
+        Raises `TimeoutError` if it takes more than these steps. What was made by then is kept.
         """
-        self._deadline = time.monotonic() + seconds
-        own = self._of(formula)
-        if tracks := {*more} - {*own.tracks}:
-            return self._algebra.tidy(own.on(tuple(sorted(tracks.union(own.tracks)))))
-        return own
+        with self._budget.allowance(steps):
+            made = self._of(formula)
+            if tracks := {*more} - {*made.tracks}:
+                return self._algebra.tidy(made.on(tuple(sorted(tracks.union(made.tracks)))))
+            return made
+        raise TimeoutError
 
-    def find(self, formula: Term, seconds: float) -> Model | None:
-        self._deadline = time.monotonic() + seconds
-        for part in formula.args if formula.op == "or" else (formula,):
-            if (found := self._of(part).example()) is not None:
-                return dict.fromkeys(formula.free, 0) | dict(found)
-        return None
+    def find(self, formula: Term, steps: float) -> Model | None:
+        with self._budget.allowance(steps):
+            for part in formula.args if formula.op == "or" else (formula,):
+                if (found := self._of(part).example()) is not None:
+                    return dict.fromkeys(formula.free, 0) | dict(found)
+            return None
+        raise TimeoutError
 
     def _of(self, formula: Term) -> Automaton:
         if formula not in self._made:
@@ -113,9 +107,9 @@ class Automata:
         parts = formula.args if formula.op == "and" else (formula,)
         made: list[Automaton] = []
         for name in reversed(names):
-            own = [part for part in parts if name in part.free]
+            with_name = [part for part in parts if name in part.free]
             parts = tuple(part for part in parts if name not in part.free)
-            having = [self._of(conjunction(*own)), *(a for a in made if name in a.tracks)]
+            having = [self._of(conjunction(*with_name)), *(a for a in made if name in a.tracks)]
             made = [a for a in made if name not in a.tracks]
             both = reduce(lambda a, b: self._algebra.combine("and", a, b), having)
             made.append(self._algebra.project(both, name))

@@ -124,7 +124,7 @@ export function play(root, state) {
       return;
     }
     state.steps = turn.log.map((entry) => entry.step).join(" ");
-    state.misere = overruling(turn.misere, turn.own_misere);
+    state.misere = overruling(turn.misere, turn.misere_by_rules);
     remember("play", state);
     misereBox.firstChild.checked = turn.misere;
     put(said, turn.said && prose(turn.said));

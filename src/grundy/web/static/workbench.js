@@ -76,7 +76,7 @@ export async function workbench(root, state) {
     picture.classList.add("stale");
     keep(rules, state.rules);
     save({ rules, game: "", ...forAnotherGame(state) });
-    misere.firstChild.checked = misereOf(state) ?? shown?.about.own_misere ?? false;
+    misere.firstChild.checked = misereOf(state) ?? shown?.about.misere_by_rules ?? false;
   }
 
   function subject() {
@@ -98,7 +98,7 @@ export async function workbench(root, state) {
       const about = await ask("read", { ...asked, piles: Number(piles.value) }, "Reading");
       // Typing may have gone on meanwhile.
       const current = JSON.stringify(asked) === JSON.stringify(subject());
-      if (current) save({ misere: overruling(about.misere, about.own_misere) });
+      if (current) save({ misere: overruling(about.misere, about.misere_by_rules) });
       const key = current && JSON.stringify(subject());
       shown = { about, key, ...pattern(asked, about, state, save, fail) };
       picture.classList.toggle("stale", !current);
@@ -171,7 +171,7 @@ export async function workbench(root, state) {
     if (!waits(state.rules)) run();
   };
   const misere = toggle("Misère", state.misere === "1", (on) =>
-    rerun({ misere: overruling(on, shown?.about.own_misere ?? false) }),
+    rerun({ misere: overruling(on, shown?.about.misere_by_rules ?? false) }),
   );
   claim.addEventListener("input", () => law.dataset.claim && withdraw());
   piles.addEventListener("change", () => rerun({ piles: piles.value }));

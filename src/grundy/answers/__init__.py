@@ -1,0 +1,1 @@
+"""From oracles to answers: winning moves, explanations and verdicts."""

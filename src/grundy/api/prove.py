@@ -1,0 +1,161 @@
+"""What is the law for all sizes?"""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import replace
+
+from grundy.answers import verdicts
+from grundy.answers.solvers import choice_of
+from grundy.api import beyond
+from grundy.api.boxes import make_box
+from grundy.errors import InputError, MemoryLimitError, TimeLimitError, UnsettledError
+from grundy.laws.moves import options_labelled
+from grundy.laws.proof import Proof
+from grundy.laws.question import Counterexample, Findings, Question
+from grundy.logic.prover import Prover
+from grundy.model.boards import require_numbers
+from grundy.model.convention import Play, play_of
+from grundy.model.game import Game, Position
+from grundy.model.move import Move
+from grundy.plan import Planner
+from grundy.planning.costs import PATIENCE
+from grundy.planning.hunts import Hunt, Hunts
+from grundy.planning.problem import Region, Want
+from grundy.planning.promises import decide_symmetry
+from grundy.results.verdict import Verdict
+from grundy.runtime.budget import Budget, Progress
+from grundy.words import plural, show
+
+
+def prove(
+    game: Game,
+    claim: str | None = None,
+    *,
+    values: bool = False,
+    where: str | None = None,
+    piles: int | None = None,
+    misere: bool | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Verdict:
+    """Find the law of a game's P-positions and prove it, or decide a claim.
+
+    Args:
+        game: the game.
+        claim: an expression in the coordinates that is said to be true just on the P-positions.
+        values: whether the law, or the claim, is a formula for the nim-value.
+        where: the law is asked only about the positions that meet this expression.
+        piles: how many piles a `*piles` game has, or how many heaps of a one-heap game are summed.
+        time_limit: in seconds. After it, the verdict says what was found by then. With none, the
+            search ends after about a minute's work.
+
+    The other arguments are as for `solve`.
+    """
+    question = _question(game, claim, values, where, piles, misere)
+    context = Planner(question.play, budget := Budget(time_limit, memory_limit, progress))
+    hunt, found = context.kept(Hunts).hunt(question, patterns=True, best=True), None
+    try:
+        with budget, budget.allowance(budget.patience(PATIENCE)):
+            decide_symmetry(game, len(question.names) // question.summands, budget)
+            found = context.answer(context.problem(Region.EVERYTHING, question=question))
+        if not found and budget.spent > PATIENCE and time_limit is None:
+            hunt.findings.note("The search was stopped. --time-limit allows a longer one.")
+    except (TimeLimitError, MemoryLimitError) as limit:
+        hunt.findings.note(str(limit))
+    with budget.overtime() as after:
+        hunt.accept()
+        hunt.try_far(after)
+        hunt.findings.notes[:0] = context.obstacles
+        verdict = found if isinstance(found, Verdict) else _verdict(hunt, found, after)
+    # An induction reads the rules themselves, and rests on no promise.
+    notes = () if verdict.conditions else budget.notes
+    return replace(verdict, notes=(*dict.fromkeys((*verdict.notes, *notes)),))
+
+
+def _verdict(hunt: Hunt, found: object, budget: Budget) -> Verdict:
+    question, findings, theorem = hunt.question, hunt.findings, hunt.theorem
+    blank = Verdict(
+        "unknown",
+        "none",
+        names=question.names,
+        values=question.values,
+        misere=question.play is Play.MISERE,
+        where=question.where.expression.text if question.where else None,
+        _claimed=question.claim.expression.text if question.claim else "",
+    )
+    if wrong := found if isinstance(found, Counterexample) else findings.counterexample:
+        return verdicts.refuted(
+            blank, question, wrong, _winning_move(question, findings, wrong, budget)
+        )
+    if theorem and theorem.symbolic and isinstance(theorem.proof, Proof):
+        strategy = verdicts.cases_of(theorem.symbolic, theorem.proof, budget)
+        return replace(verdicts.proved(theorem), strategy=strategy)
+    return _without_proof(question, findings, blank, budget)
+
+
+def _without_proof(
+    question: Question, findings: Findings, blank: Verdict, budget: Budget
+) -> Verdict:
+    fit = findings.fit
+    if fit and not fit.whole and (failure := beyond.first_failure(question, fit, budget)):
+        if question.claim:
+            return verdicts.refuted(blank, question, *failure)
+        findings.reject(fit.law, f"it is false at {show(failure[0].position)}")
+    if fit is None or fit.law in findings.false:
+        return replace(blank, notes=findings.reasons())
+    blank = replace(blank, law=fit.law.text, words=verdicts.words_for(fit.law.text, blank.values))
+    if fit.whole:
+        return replace(
+            blank, status="proved", method=f"a table of all {plural(fit.positions, 'position')}"
+        )
+    method = f"a table of {plural(fit.positions, 'position')}"
+    return replace(
+        blank, status="checked", method=method, bound=fit.ranges, notes=findings.reasons()
+    )
+
+
+def _question(
+    game: Game,
+    claim: str | None,
+    values: bool,
+    where: str | None,
+    piles: int | None,
+    misere: bool | None,
+) -> Question:
+    if not isinstance(game, Game):
+        given = "a position" if isinstance(game, Position) else show(game)
+        raise InputError(f"prove takes a game, such as wythoff, not {given}.")
+    require_numbers(game, "A law")
+    signature = game.signature
+    if signature.starred and piles is None:
+        raise InputError(f"Say how many piles {game!r} has, as in --piles 3 (in Python, piles=3).")
+    if str in map(signature.kind, range(len(signature.named) + 1)):
+        raise InputError(f"{game!r} takes text, and laws are about whole numbers.")
+    spans = [1] * (len(signature.named) + bool(signature.starred))
+    box, names = make_box(game, spans, piles, where, claim)
+    play = play_of([game], misere)
+    if values and play is not Play.VALUES:
+        cause = "under misère play" if play is Play.MISERE else "with offers"
+        raise InputError(f"There are no nim-values {cause}. Ask without --values for who wins.")
+    return Question(
+        game, len(box.games), names, play, values, box.summand, next(iter(box.filters), None)
+    )
+
+
+def _winning_move(
+    question: Question, findings: Findings, found: Counterexample, budget: Budget
+) -> Move | None:
+    if not found.label:
+        return None
+    position = beyond.position_of(question, found.position)
+    if found.law and findings.symbolic:
+        prover = Prover(budget, findings.symbolic.spec.signed)
+        options = options_labelled(findings.symbolic, prover, found.law, found.position, 0)
+        choices = (choice_of(position, option) for option in options)
+        return next((choice.move() for choice in choices), None)
+    (context := Planner(question.play, budget)).checking = True
+    with contextlib.suppress(UnsettledError), budget.allowance(PATIENCE):
+        answer = context.solver(position, Want.OUTCOME).answer(position)
+        return next((choice.move() for choice in answer.choices), None) if answer else None
+    return None

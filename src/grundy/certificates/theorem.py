@@ -1,0 +1,44 @@
+"""What is proved about a game, with its evidence. Making one needs no prover."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from grundy.model.code import Code
+from grundy.periods.cycle import Cycle
+
+if TYPE_CHECKING:
+    from grundy.certificates.quotient import QuotientProof
+    from grundy.laws.law import Formula
+    from grundy.laws.proof import Checked, Proof
+    from grundy.laws.spec import GameSpec
+    from grundy.laws.symbolic import SymbolicGame
+
+
+@dataclass(frozen=True)
+class PeriodProof:
+    """The values are not in it, since a checker must compute them anyway."""
+
+    code: Code
+    misere: bool
+    cycle: Cycle
+    claim: Formula | None = None
+    """What follows from the cycle, on the heaps that meet `where`."""
+    where: str | None = None
+    least: int = 0
+    """The least heap: 1 in a row of coins."""
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """A law, a period or a quotient. Its certificate holds the first three fields."""
+
+    game: str
+    spec: GameSpec | None
+    """The rules. A game that is declared by its code, or whose moves are listed, has none."""
+    proof: Proof | PeriodProof | QuotientProof
+    steps: tuple[Checked, ...] = field(default=(), compare=False)
+    """Each condition of the proof, with what checked it."""
+    symbolic: SymbolicGame | None = field(default=None, compare=False)
+    """The terms in which its law is read, if it states one."""

@@ -1,0 +1,1 @@
+"""The ways to answer. Each proposes a cost, and `plan.py` chooses."""

@@ -1,0 +1,34 @@
+"""A far position from which play reaches few others needs no table."""
+
+from __future__ import annotations
+
+from grundy.model.convention import Play
+from grundy.planning import costs
+from grundy.planning.codes import Codes
+from grundy.planning.context import Context
+from grundy.planning.problem import Problem, Proposal, Reply
+
+_STEPS = 5e6
+"""The table goes on from this search, so more would only put off the search for a law."""
+
+
+def propose(problem: Problem, context: Context) -> Reply:
+    game, box, budget, values = (
+        problem.game,
+        problem.box,
+        context.budget,
+        problem.play is Play.VALUES,
+    )
+    if problem.summed or (box and box.volume >= costs.NEAR):
+        return "there are many starts" if box else "the position is a sum"
+    if game in context.kept(Codes).oracles or (values and game.closed_form):
+        return "play reaches every smaller heap"
+    far = {piece: costs.table_cost([piece], budget) for piece in problem.pieces}
+    far = {piece: cost for piece, cost in far.items() if cost.steps > costs.QUICK}
+    if any(cost.moves >= costs.MANY_MOVES or game.fault(at) for (_, at), cost in far.items()):
+        return "the start has very many moves"
+
+    def run() -> bool:
+        return all(costs.search(problem.play, piece, budget) for piece in far)
+
+    return Proposal(run, _STEPS, turn=_STEPS, then=lambda _: context.plainly(problem))

@@ -1,0 +1,1 @@
+"""What any long computation needs: limits, counted work, progress and safe files."""
