@@ -1,17 +1,25 @@
-"""Boards and graphs, as whole processes. Run: python benchmarks/boards.py [--record]"""
+"""Boards and graphs as whole processes, beside igsolve if it is given.
 
+python benchmarks/boards.py [--peer PATH_TO_IGSOLVE] [--record]
+"""
+
+import argparse
 import json
 import os
 import random
-import sys
 import tempfile
 from pathlib import Path
 
 from contest_sizes import command
+from heaps import timed
 
 RUNS, EDGES = 3, 10**6
-# The values, and the seconds that the igs library took on a Zen 5 machine.
-BOARDS = {"cram 4 11": (1, 15), "cram 5 9": (1, 55), "chomp 13 13": (33, 24)}
+# Each board's nim-value, and igsolve's words for it.
+BOARDS = {
+    "cram 4 11": (1, "--tt_size 1 cram 4 11"),
+    "cram 5 9": (1, "--tt_size 1 cram 5 9"),
+    "chomp 13 13": (33, "chomp -r 13 -c 13"),
+}
 
 
 def best(*words):
@@ -19,15 +27,18 @@ def best(*words):
     return f"{seconds:.2f} s, {size:.0f} MB", seconds, json.loads(output)
 
 
-def boards():
-    for name, (value, peer) in BOARDS.items():
+def boards(peer):
+    for name, (value, its_words) in BOARDS.items():
         words = ["solve", *name.split(), "--moves", "0"]
         first = command(*words)[0]
         shown, seconds, found = best(*words)
         assert found["value"] == value
-        print(
-            f"{name}: {shown} (first run {first:.1f} s); igs {peer} s, {peer / seconds:.1f} times"
-        )
+        line = f"{name}: {shown} (first run {first:.1f} s)"
+        if peer:
+            theirs, _, output = timed([peer, *its_words.split()])
+            assert f"initial position: {value}\n" in output
+            line += f"; igsolve {theirs:.1f} s, {theirs / seconds:.1f} times"
+        print(line, flush=True)
 
 
 def record():
@@ -59,9 +70,13 @@ def graphs(folder):
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer")
+    parser.add_argument("--record", action="store_true")
+    asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GRUNDY_CACHE_DIR"] = scratch
-        boards()
+        boards(asked.peer)
         graphs(Path(scratch))
-        if "--record" in sys.argv:
+        if asked.record:
             record()

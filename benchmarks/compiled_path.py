@@ -82,14 +82,11 @@ def measure(engine, name, side):
         histogram = Counter(itertools.starmap(label, points))
         return {"seconds": time.perf_counter() - started, "histogram": histogram}
 
-    from grundy.questions import surveyor
-
-    from grundy import count
+    from grundy import count, plan
     from grundy.engines.compiled import machine
-    from grundy.planning import codes as heaps
 
-    heaps.Heaps.code_of = lambda *_: None  # Or `few_takes` would be counted by its period.
-    surveyor.box_seconds = lambda *_: 0  # Or `queen` would be swept.
+    # Or `few_takes` would be counted by its period, and `queen` would be swept.
+    plan.METHODS[:] = [method for method in plan.METHODS if method.name == "table"]
     game = load(name)
     if engine == "cold":
         compile_, spent = machine._compile, []

@@ -147,7 +147,7 @@ def test_what_cannot_be_finished_is_refused_with_a_question_that_can():
         table(game, range(10**8))
     top = int(re.search(r"reaches 0\.\.(\d+) in", str(refusal.value))[1])
     assert 10**4 <= top <= 10**5
-    with pytest.raises(TimeLimitError, match=r"minutes\. The time limit is far less"):
+    with without("law", "pattern"), pytest.raises(TimeLimitError, match="limit is far less"):
         table(game, range(10**6), time_limit=5)
 
 

@@ -31,3 +31,15 @@ class TimeLimitError(UnsettledError):
 
 class MemoryLimitError(UnsettledError):
     """The answer needs more memory than the limit allows."""
+
+
+class UndecidedError(UnsettledError):
+    """The provers gave no answer, which shows nothing."""
+
+
+class BeyondError(UndecidedError):
+    """Something lies outside what the provers can read. The message says what."""
+
+
+class NotPlainError(Exception):
+    """Code is outside the subset that has a typed form. The message names the line."""

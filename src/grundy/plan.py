@@ -5,8 +5,6 @@ cannot know its cost. Searches therefore go first, in turns that double, and eac
 of the least cost that is known. So none holds up a cheaper method by more than a constant factor.
 """
 
-from __future__ import annotations
-
 import contextlib
 import importlib
 import math
@@ -40,10 +38,11 @@ class Method(NamedTuple):
 
 
 METHODS = [
-    Method("graph with cycles", "cycles", POSITION | BOX),
+    Method("graph with cycles", "cycles", POSITION | BOX | COPIES),
     Method("tame sums", "misere:by_tameness", POSITION | BOX | COPIES),
     Method("misère quotient", "misere:by_quotient", POSITION | BOX | COPIES),
     Method("search of misère sums", "misere:by_search", POSITION | BOX | COPIES),
+    Method("copies of a box", "copies", COPIES),
     Method("decomposition", "decomposition", POSITION | BOX),
     Method("nim-sum of the parts", "nim_sum", POSITION),
     Method("pruned search", "pruning", PART | BOX),
@@ -148,6 +147,8 @@ class _Plan:
     def _add(self, entry: _Entry) -> None:
         problem, counted = self._problem, self._problem.box and not self._problem.keep
         self._known.append(entry)
+        if self._rival() > max(self._budget.granted or 0, _WAIT):
+            self._context.too_far = problem
         if problem.want is Want.EITHER and self._rival(True) <= (
             _WAIT_FOR_A_COUNT if counted else _WAIT
         ):
@@ -205,7 +206,6 @@ class _Plan:
         cost, granted, context = entry.proposal.cost, self._budget.granted, self._context
         if cost <= max(granted or 0, _WAIT) or context.saved.resumable:
             return
-        context.obstacles += filter(None, [costs.nearest(self._problem, self._budget)])
         hopeless = _HOPELESS if granted is None else _TIMES_THE_LIMIT * granted
         if entry.proposal.sure and hopeless < cost < math.inf:
             limit = "--time-limit allows it" if granted is None else "The time limit is far less"

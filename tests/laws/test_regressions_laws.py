@@ -4,7 +4,7 @@ import pytest
 from helpers import rules, symbolic_of
 
 from grundy import prove
-from grundy.logic.term import BeyondError
+from grundy.errors import BeyondError
 
 pytestmark = pytest.mark.usefixtures("no_kept_laws")
 

@@ -13,14 +13,14 @@ from random_laws import program, small_game
 from random_rules import any_program, dressed_program, seeds
 
 from grundy import RulesError, games, prove
+from grundy.errors import NotPlainError, UndecidedError
 from grundy.laws.moves import label_by, options_meeting
 from grundy.logic.automata.algebra import Algebra
 from grundy.logic.formulas import TRUE
-from grundy.logic.prover import Prover, UndecidedError
+from grundy.logic.prover import Prover
 from grundy.logic.smt import Linear
 from grundy.logic.smtlib import script
-from grundy.logic.term import BeyondError
-from grundy.rules import NotPlainError, integers, read_game, read_rules, snapshot
+from grundy.rules import integers, read_game, read_rules, snapshot
 from grundy.runtime.budget import Budget
 
 pytestmark = pytest.mark.usefixtures("no_kept_laws")
@@ -57,7 +57,7 @@ def test_clauses_give_the_moves_of_the_generator(seed):
         for position in [(rng.randint(0, 9), rng.randint(0, 9)) for _ in range(3)]:
             found = set(options_meeting(symbolic, prover, position, lambda _: TRUE, {}))
             assert found == set(game.options(position)), (source, position)
-    except (BeyondError, UndecidedError):
+    except UndecidedError:
         assume(False)
 
 

@@ -9,11 +9,12 @@ from hypothesis import assume, given, reject
 from random_rules import seeds
 
 from grundy import games, prove
+from grundy.errors import UndecidedError
 from grundy.logic.arithmetic import minus, operation, plus, times
 from grundy.logic.formulas import conjunction, disjunction, eq, exists, le, negation
 from grundy.logic.nonlinear import relaxed
-from grundy.logic.prover import Prover, UndecidedError
-from grundy.logic.term import BeyondError, value, variable
+from grundy.logic.prover import Prover
+from grundy.logic.term import value, variable
 from grundy.runtime.budget import Budget
 
 X, Y, K = map(variable, "xyk")
@@ -51,7 +52,7 @@ def test_a_model_survives_the_relaxation(seed):
         for at in rng.sample(true, min(len(true), 3)):
             try:
                 model = prover.find(conjunction(weaker, eq(X, at["x"]), eq(Y, at["y"])))
-            except (BeyondError, UndecidedError):
+            except UndecidedError:
                 reject()  # Hypothesis fails if that leaves few examples.
             assert model is not None
 

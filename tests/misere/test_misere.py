@@ -244,7 +244,7 @@ def test_filtered_counts_agree_with_each_heap_in_turn(game, by_automaton, monkey
             yield table(game, span, where=where, misere=True, outcome_only=True).outcomes
 
     in_turn = [*answers()]
-    monkeypatch.setattr("grundy.planning.misere_rows._FEW", 0)
+    monkeypatch.setattr("grundy.planning.misere_boxes._FEW", 0)
     monkeypatch.setattr("grundy.planning.counting.STREAMED", 0 if by_automaton else 10**6)
     assert [*answers()] == in_turn
 

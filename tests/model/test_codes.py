@@ -16,6 +16,7 @@ from grundy.model.options import targets
 from grundy.notation.catalogue import CATALOGUE, Family
 from grundy.periods.moves import MoveFinder
 from grundy.runtime.budget import Budget
+from grundy.structure.codes import Reading
 
 
 @pytest.mark.parametrize(
@@ -98,7 +99,9 @@ def test_moves_of_a_value(sample, heap, value):
     code = parse_code(sample.text)
     with Budget() as budget:
         (column := Column(budget)).append(values := computed(code, 20))
-        found = MoveFinder(code, lambda a, b: column.cells[a:b], None, budget).moves(heap, value)
+        found = MoveFinder(Reading(code), lambda a, b: column.cells[a:b], None, budget).moves(
+            heap, value
+        )
         wanted = (parts for parts in brute_moves(sample, heap) if worth(values, parts) == value)
         assert sorted(found) == sorted(wanted)
 

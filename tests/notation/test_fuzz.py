@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from grundy import GrundyError, InputError, RulesError, check, games, solve
 from grundy.certificates.document import digest
+from grundy.errors import NotPlainError
 from grundy.expr import Expression
 from grundy.model.code_text import parse_code
 from grundy.model.edge_lists import read_edges
@@ -24,7 +25,7 @@ from grundy.notation.catalogue import CATALOGUE
 from grundy.notation.names import GameFinder
 from grundy.notation.numbers import parse_ranges, parse_seconds, parse_size
 from grundy.notation.positions import parse_position
-from grundy.rules import NotPlainError, integers, read_game
+from grundy.rules import integers, read_game
 from grundy.rules.unrun import game_of_text
 from grundy.runtime.budget import Budget
 from grundy.surveys.job import Job

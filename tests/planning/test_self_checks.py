@@ -16,11 +16,12 @@ from random_rules import dressed_program, seeds
 from grundy import RulesError, UnsettledError, check, count, games, period, prove, solve, table
 from grundy.certificates import document
 from grundy.engines.compiled import dense
+from grundy.errors import NotPlainError
 from grundy.laws import symbolic as symbolic
 from grundy.laws import symmetry
 from grundy.logic.prover import Prover
 from grundy.planning import promises
-from grundy.rules import NotPlainError, integers, operators
+from grundy.rules import integers, operators
 from grundy.rules.comparison import compared
 from grundy.runtime.budget import Budget
 

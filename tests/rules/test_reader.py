@@ -10,17 +10,9 @@ from hypothesis import assume, given
 from random_rules import any_program, dressed_program, seeds
 
 from grundy import RulesError, game, games, solve
+from grundy.errors import NotPlainError
 from grundy.model.options import targets
-from grundy.rules import (
-    FormError,
-    NotPlainError,
-    flatten,
-    form,
-    integers,
-    interpret,
-    read_game,
-    unflatten,
-)
+from grundy.rules import FormError, flatten, form, integers, interpret, read_game, unflatten
 
 
 def run(options):

@@ -15,12 +15,12 @@ from grundy import RulesError, count, games, solve
 from grundy.engines.box import Box
 from grundy.engines.compiled import dense
 from grundy.engines.first_win import FirstWin
+from grundy.errors import NotPlainError
 from grundy.methods.decomposition import decomposition_of
 from grundy.model.convention import Play
 from grundy.plan import Planner
 from grundy.planning import costs
 from grundy.planning.structure import Structure
-from grundy.rules import NotPlainError
 from grundy.runtime.budget import Budget
 from grundy.structure.piles import treats_piles_alike
 
@@ -50,7 +50,7 @@ def winning(game, start, misere=False):
 
 @examples(25)
 @given(seed=seeds)
-def test_random_sums_in_disguise(seed):
+def test_random_rules_with_independent_parts(seed):
     rng = random.Random(seed)
     width = rng.randint(2, 3)
     game = load(made.sum_of_piles(rng, width, rng.random() < 0.5, rng.random() < 0.3))

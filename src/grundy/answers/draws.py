@@ -1,7 +1,5 @@
 """Solving positions whose play may go on for ever."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterator, Sequence
 
@@ -16,7 +14,7 @@ from grundy.model.options import targets
 from grundy.results.columns import aligned
 from grundy.words import cut, plural
 
-_MOST_ROWS = 12
+_MOST_ROWS = 12  # Fits a screen beside the rest.
 _VERDICTS = {"P": "the opponent loses", "N": "the opponent wins", "D": "a draw"}
 _CONCLUSIONS = {
     "N": "Some move leaves the opponent a loss, so the player to move wins.",

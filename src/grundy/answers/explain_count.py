@@ -7,8 +7,8 @@ from grundy.results.columns import aligned
 from grundy.results.count import Count
 from grundy.words import elided, plural, show
 
-_MOST_ROWS = 16
-_MOST_TERMS = 10
+_MOST_ROWS = 16  # Four-bit values are shown whole.
+_MOST_TERMS = 10  # Fits a line.
 
 
 def lines(

@@ -11,7 +11,7 @@ from grundy.model.options import targets
 from grundy.results.columns import aligned
 from grundy.words import cut, elided, figure, plural
 
-_MOST_ROWS, _MOST_WORDS = 20, 30
+_MOST_ROWS, _MOST_WORDS = 20, 30  # Fits a screen.
 
 
 def _wrapped(text: str) -> list[str]:

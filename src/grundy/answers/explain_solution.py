@@ -17,10 +17,10 @@ from grundy.nimbers import nim_sum
 from grundy.results.columns import aligned
 from grundy.words import cut, elided, figure, plural, runs, show
 
-_MOST_ROWS = 12
-_MOST_COINS = 200
-_MOST_BITS = 20
-_MOST_OPTIONS, _MOST_SEARCHED = 20_000, 50
+_MOST_ROWS = 12  # Fits a screen beside the rest.
+_MOST_COINS = 200  # A farther head may have more moves than can be listed.
+_MOST_BITS = 20  # Fits a line.
+_MOST_OPTIONS, _MOST_SEARCHED = 20_000, 50  # Each is a look-up; or on a board, a search.
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Solving a game as the sum of its independent parts, and telling its moves as the rules do."""
 
-from __future__ import annotations
-
 import functools
 import operator
 from collections.abc import Callable, Mapping

@@ -1,7 +1,5 @@
 """Misère sums, by the product of their parts in a monoid."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """From oracles to the answer at a whole position. A solver serves all that are like its first."""
 
-from __future__ import annotations
-
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable

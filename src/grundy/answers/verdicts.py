@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from grundy.certificates.quotient import QuotientProof
 from grundy.certificates.theorem import PeriodProof, Theorem
-from grundy.errors import UnsettledError
+from grundy.errors import BeyondError, UnsettledError
 from grundy.expr import Expression
 from grundy.laws.guess.periodic import spelt_out
 from grundy.laws.law import Formula, Law, Learnt, read_law
@@ -18,7 +18,7 @@ from grundy.laws.wording import in_words
 from grundy.logic.automata.lowering import numeration_for
 from grundy.logic.formulas import conjunction
 from grundy.logic.prover import Prover
-from grundy.logic.term import BeyondError, value
+from grundy.logic.term import value
 from grundy.misere.heaps import THEOREM
 from grundy.model.code import Code
 from grundy.model.convention import outcome_of
@@ -71,10 +71,7 @@ def cases_of(symbolic: SymbolicGame, proof: Proof, budget: Budget) -> tuple[str,
     if isinstance(law, Periodic):
         return BY_THE_LAW
     symbolic = proof.scope(symbolic)
-    with (
-        contextlib.suppress(UnsettledError),
-        budget.allowance(_STRATEGY_STEPS),
-    ):
+    with contextlib.suppress(UnsettledError), budget.allowance(_STRATEGY_STEPS):
         term = read_law(law, symbolic).term
         if numeration_for(term, *symbolic.terms()) is None:
             cases = strategy(

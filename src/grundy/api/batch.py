@@ -1,7 +1,5 @@
 """Many positions at once, which share their tables and laws."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import math
@@ -13,8 +11,7 @@ from typing import Any, NamedTuple
 from grundy.answers.solvers import Solver
 from grundy.api.solve import Asked, solution
 from grundy.engines.first_win import SplitError
-from grundy.errors import GrundyError, MemoryLimitError, PatternError
-from grundy.logic.term import BeyondError
+from grundy.errors import BeyondError, GrundyError, MemoryLimitError, PatternError
 from grundy.model.convention import Play, outcome_of
 from grundy.model.game import Game, Position
 from grundy.model.options import Coordinates
@@ -40,12 +37,7 @@ class _Shared(NamedTuple):
 
 
 class Batch:
-    def __init__(
-        self,
-        game: Game,
-        asked: Asked,
-        context: Context,
-    ) -> None:
+    def __init__(self, game: Game, asked: Asked, context: Context) -> None:
         asked.check()
         self._game, self._asked, self._context = game, asked, context
         self._play, self._budget = context.play, context.budget

@@ -35,10 +35,8 @@ def first_failure(
     *others, last = fit.ranges
     adjacent = [(*(span[-1] for span in others), last.stop + i) for i in range(_NEXT)]
     with contextlib.suppress(GrundyError), budget.allowance(_STEPS):
-        context, want = (
-            Planner(question.play, budget),
-            Want.EITHER if question.values else Want.OUTCOME,
-        )
+        context = Planner(question.play, budget)
+        want = Want.EITHER if question.values else Want.OUTCOME
         context.checking = True
         for points in (adjacent, *steps.farther(fit.ranges, fit.closed)):
             budget.spend(_STEPS_A_SIZE)

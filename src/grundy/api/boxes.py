@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Sequence
 
-from grundy.engines.box import Box, BoxExpression
+from grundy.engines.box import MAX_RANGES, Box, BoxExpression
 from grundy.errors import InputError
 from grundy.expr import Expression
 from grundy.model.boards import BoardGame, Rectangles, SquaresGame, require_squares
@@ -12,9 +12,6 @@ from grundy.model.game import Game
 from grundy.model.signature import letters
 from grundy.model.tokens import TokenGame
 from grundy.words import plural, show
-
-MAX_RANGES = 32
-"""The most axes that every version of NumPy gives an array."""
 
 
 def make_box(

@@ -1,7 +1,5 @@
 """The genus of positions, as far as it comes quickly."""
 
-from __future__ import annotations
-
 import contextlib
 import math
 from collections.abc import Sequence
@@ -33,7 +31,7 @@ def of_box(box: Box, context: Context, insist: bool) -> list[Genus | None] | Non
     if not has_monoid(box.games[0]) or (box.volume > _MOST_CELLS and not insist):
         return None
     inside = [point for point in points(box.ranges) if box.holds(point)]
-    sums = [[g.part(c) for g, c in zip(box.games, box.state(p), strict=True)] for p in inside]
+    sums = [box.parts(box.state(point)) for point in inside]
     genera = _of_sums(sums, context, math.inf if insist else _TABLE_STEPS)
     found = dict(zip(inside, genera, strict=True))
     return [*map(found.get, points(box.ranges))] if any(genera) else None
@@ -60,9 +58,7 @@ def _of_sums(asked: Sequence[Sequence[Part]], context: Context, steps: float) ->
             trees = total(node for game, at in summands for node in monoids.tree(game, [at]))
             found.append(monoids.genera.of(trees))
 
-    with (
-        contextlib.suppress(*((OfferError, UnsettledError) if steps < math.inf else ())),
-        context.budget.allowance(steps),
-    ):
+    optional = (OfferError, UnsettledError) if steps < math.inf else ()
+    with contextlib.suppress(*optional), context.budget.allowance(steps):
         work()
     return found + [None] * (len(sums) - len(found))

@@ -112,10 +112,8 @@ def _by_quotient(game: Game, context: Context, stop: float) -> Period | None:
     from grundy.laws.question import Question
     from grundy.methods import heap_laws
 
-    question, budget = (
-        Question(game, 1, game.signature.names(1), Play.MISERE, False),
-        context.budget,
-    )
+    question = Question(game, 1, game.signature.names(1), Play.MISERE, False)
+    budget = context.budget
     reply = heap_laws.by_quotient(context.problem(Region.EVERYTHING, question=question), context)
     verdict = None
     with budget.allowance(min(HOPELESS_STEPS, (budget.granted or math.inf) / 2)):

@@ -1,7 +1,5 @@
 """What replaces the nim-sum under misère play?"""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence

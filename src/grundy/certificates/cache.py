@@ -12,12 +12,11 @@ from pathlib import Path
 from grundy.certificates import checker, document
 from grundy.certificates.document import MALFORMED, RejectedError
 from grundy.certificates.theorem import Theorem
-from grundy.errors import InputError
+from grundy.errors import InputError, UndecidedError
 from grundy.laws.attempts import PATIENCE
 from grundy.laws.proof import Proof
 from grundy.laws.spec import GameSpec
 from grundy.laws.symbolic import SymbolicGame
-from grundy.logic.prover import UndecidedError
 from grundy.runtime.budget import Budget
 from grundy.runtime.storage import cache_folder, write_cache
 

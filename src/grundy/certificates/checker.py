@@ -11,13 +11,12 @@ from grundy.certificates.document import RejectedError
 from grundy.certificates.quotient import QuotientProof
 from grundy.certificates.theorem import PeriodProof, Theorem
 from grundy.engines.heaps.sequence import NimSequence
-from grundy.errors import InputError, MemoryLimitError, RulesError
+from grundy.errors import BeyondError, InputError, MemoryLimitError, RulesError
 from grundy.laws.by_period import Consequences, bare_heap, steps_of
 from grundy.laws.proof import Checked, FlawError, Proof, verify
 from grundy.laws.recognition import recognise
 from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.prover import Prover
-from grundy.logic.term import BeyondError
 from grundy.periods import search
 from grundy.periods.carries import TooManyStatesError
 from grundy.periods.theorems import criterion_for

@@ -210,10 +210,8 @@ def _code(data: dict[str, Any]) -> Code:
 
 
 def _quotient_certificate(whole: dict[str, Any]) -> Theorem:
-    data, spec = (
-        whole["quotient"],
-        None if whole["subject"] is None else _spec(whole["subject"]),
-    )
+    data = whole["quotient"]
+    spec = None if whole["subject"] is None else _spec(whole["subject"])
     rows, values = [*map(_numbers, _of(list, data["table"]))], _numbers(data["pretension"])
     _require(0 < (order := len(rows)) <= MAX_ORDER, "the table is empty or too large")
     _require({*map(len, rows)} == {order}, "the table is not square")
@@ -260,11 +258,9 @@ def _spec(data: dict[str, Any]) -> GameSpec:
     agree = all(name not in parameters or parameters.index(name) == i for i, name in named)
     agree &= summands > 1 or names[: len(parameters)] == parameters
     _require(agree, "the names are not those in the rules")
-    where, signed, misere = (
-        _of(str, data["where"], True),
-        _of(bool, data["signed"]),
-        _of(bool, data["misere"]),
-    )
+    where = _of(str, data["where"], True)
+    signed = _of(bool, data["signed"])
+    misere = _of(bool, data["misere"])
     return GameSpec(rules, parameters, starred, names, summands, where, signed, misere)
 
 
@@ -278,11 +274,9 @@ def _law(data: dict[str, Any], spec: GameSpec) -> Law:
     if data["kind"] == "formula":
         return Formula(_of(str, data["text"]), _of(bool, data["values"]))
     if data["kind"] == "periodic":
-        start, period, labels = (
-            _of(int, data["start"]),
-            _of(int, data["period"]),
-            _numbers(data["labels"]),
-        )
+        start = _of(int, data["start"])
+        period = _of(int, data["period"])
+        labels = _numbers(data["labels"])
         _require(
             start >= 0 and 0 < period <= len(labels) and len(spec.names) == 1,
             "the period does not fit",

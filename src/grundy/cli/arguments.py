@@ -107,7 +107,7 @@ GRAMMAR = {
     "prove": (
         "find the law of a game for all sizes, and prove it",
         "GAME",
-        f"{_GAME}\nThe search stops after 60 s, unless --time-limit says otherwise.",
+        f"{_GAME}\nThe search stops after about a minute's work, unless --time-limit is given.",
         "--claim --values --where --piles --certificate --smtlib --dot "
         f"--misere --normal --from-zero --verbose {_EVERY}",
         'subtraction:1,4 --claim "n % 5 in (0, 2)"',

@@ -8,11 +8,11 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from grundy.api.solve import solve
 from grundy.cli.running import watching, working
-from grundy.errors import InputError
+from grundy.errors import InputError, NotPlainError
 from grundy.model.boards import BoardGame
 from grundy.model.faults import Caveat
 from grundy.model.game import Game, Part
@@ -32,6 +32,7 @@ from grundy.words import cut, series
 if TYPE_CHECKING:
     from grundy.results.quotient import Quotient
 
+T = TypeVar("T")
 _CODES = {"proved": 0, "refuted": 1, "rejected": 1, "checked": 3, "unknown": 3}
 
 
@@ -95,7 +96,7 @@ def _sample(game: Game, ranges: list[range], piles: int | None) -> Part:
 
 def _tell_how(method: str, notes: Iterable[str], parts: Iterable[Part]) -> None:
     """For --verbose: the method, and whether each game's rules compile, needed or not."""
-    from grundy.rules import NotPlainError, read_game, shape_of
+    from grundy.rules import read_game, shape_of
 
     lines = [f"Method: {method}.", *(note for note in notes if not isinstance(note, Caveat))]
     # These have engines of their own, which never read the rules.
@@ -211,26 +212,32 @@ def _exports(asked: Namespace) -> dict[str, Path]:
     return paths
 
 
-def _prove(asked: Namespace) -> int:
-    from grundy.api.prove import prove
-
+def _ask(
+    asked: Namespace, question: Callable[..., T], *names: str, hint: str = ""
+) -> tuple[Any, T]:
+    """Of a command that takes one game. It gives the game too."""
     if len(asked.words) > 1:
         raise InputError(
-            f"prove takes just a game, not {cut(asked.words[1], 40)}. "
-            "A law goes in quotes after --claim, and --where narrows the positions."
+            f"{asked.command} takes just a game, not {cut(asked.words[1], 40)}. {hint}"
         )
-    paths = _exports(asked)
-    _note_powers(asked.claim, asked.where)
-    more = {name: getattr(asked, name) for name in ("values", "where", "piles")}
     with working(asked) as progress:
         with _loading(asked):
             game = _game(asked)
-        result = prove(game, asked.claim, **more, progress=progress, **_shared(asked))
+        more = {name: getattr(asked, name) for name in names}
+        return game, question(game, **more, progress=progress, **_shared(asked))
+
+
+def _prove(asked: Namespace) -> int:
+    from grundy.api.prove import prove
+
+    paths = _exports(asked)
+    hint = "A law goes in quotes after --claim, and --where narrows the positions."
+    _note_powers(asked.claim, asked.where)
+    game, result = _ask(asked, prove, "claim", "values", "where", "piles", hint=hint)
     print(as_json.dumps(as_json.verdict_fields(result)) if asked.json else result, flush=True)
     if asked.verbose:
-        _tell_how(
-            result.method, (), [game.part((1,) * (1 if game.signature.bare else len(result.names)))]
-        )
+        width = 1 if game.signature.bare else len(result.names)
+        _tell_how(result.method, (), [game.part((1,) * width)])
     return _export(result, paths)
 
 
@@ -247,15 +254,8 @@ def _export(result: "Verdict | Period | Quotient", paths: dict[str, Path]) -> in
 def _period(asked: Namespace) -> int:
     from grundy.api.period import period
 
-    if len(asked.words) > 1:
-        raise InputError(
-            f"period takes just a game, not {cut(asked.words[1], 40)}. --to sets the last heap."
-        )
     paths = _exports(asked)
-    with working(asked) as progress:
-        with _loading(asked):
-            game = _game(asked)
-        result = period(game, to=asked.to, progress=progress, **_shared(asked))
+    game, result = _ask(asked, period, "to", hint="--to sets the last heap.")
     print(as_json.dumps(as_json.period_fields(result)) if asked.json else result, flush=True)
     if asked.verbose:
         _tell_how(result.method, (), [game.part((1,))])

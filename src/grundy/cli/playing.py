@@ -19,7 +19,7 @@ from grundy.results.as_json import dumps
 from grundy.runtime.budget import Budget, Progress
 
 T = TypeVar("T")
-_FEW, _MANY = 10, 500
+_FEW, _MANY = 10, 500  # Moves that are listed unasked, and on request.
 _HELP = """\
 Type a move's letter, or the move itself: its words ("take 2 from 5"), or the position that it
 leads to ("to 3"). In a sum, "part 2" in front says where. Also:

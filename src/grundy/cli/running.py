@@ -12,7 +12,7 @@ from grundy.results.as_json import dumps
 from grundy.runtime.budget import Progress, one_allowance
 from grundy.runtime.memory import fenced
 
-_QUIET_SECONDS = 0.7
+_QUIET_SECONDS = 0.7  # A bar that only flashed would be noise.
 
 
 Callback = Callable[[Progress], None] | None

@@ -64,11 +64,9 @@ def _grid(rows: range, columns: range, parts: Sequence[Part], prompt: str) -> Bo
     shapes = [Shape("label", -1, y, str(row)) for y, row in enumerate(rows)]
     shapes += [Shape("label", x, len(rows), str(column)) for x, column in enumerate(columns)]
     for (y, row), (x, column) in itertools.product(enumerate(rows), enumerate(columns)):
-        key, name, count = (
-            (row, column),
-            f"row {row}, column {column}",
-            places.count((row, column)),
-        )
+        key = (row, column)
+        name = f"row {row}, column {column}"
+        count = places.count((row, column))
         shapes.append(Shape("square", x, y, "", None if count else key, f"Free: {name}"))
         if count:
             shapes.append(Shape("piece", x, y, str(count) * (count > 1), key, f"Token at {name}"))

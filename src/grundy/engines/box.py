@@ -6,12 +6,12 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from grundy.errors import InputError
 from grundy.expr import Expression
-from grundy.model.game import Game
+from grundy.model.game import Game, Part
 from grundy.model.options import Coordinates
 from grundy.runtime.budget import Budget, Spend
 from grundy.words import show
@@ -26,6 +26,8 @@ Point = tuple[int, ...]
 
 FIRST = 2
 """A table's cell holds a mark: the label plus this, or less where it has no label."""
+MAX_RANGES = 32
+"""The most axes that every version of NumPy gives an array."""
 STEPS_A_POINT = 4
 """What a `survey` takes, with a label that is quick to find."""
 
@@ -70,6 +72,15 @@ class Box:
     def state(self, point: Point) -> State:
         width = len(point) // len(self.games)
         return tuple(point[i * width : (i + 1) * width] for i in range(len(self.games)))
+
+    def parts(self, state: State) -> list[Part]:
+        return [game.part(position) for game, position in zip(self.games, state, strict=True)]
+
+    def repeated(self, copies: int) -> Box:
+        """The sums of so many of its positions."""
+        starts = range(0, copies * len(self.ranges), len(self.ranges))
+        filters = (replace(f, start=f.start + start) for start in starts for f in self.filters)
+        return Box(self.games * copies, self.ranges * copies, (*filters,), self.summand)
 
     def holds(self, point: Point) -> bool:
         """Whether a point is a position that passes the filters."""

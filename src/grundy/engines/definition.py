@@ -107,8 +107,7 @@ class Definition:
         self.labels: dict[Coordinates, int] = self._memo.labels
         self.path: dict[Coordinates, _Frame] = {}
         """The stack, by the positions' keys."""
-        # Another spelling of a position might break `where`, which must not go unseen.
-        self.key = game.key if game.symmetric and game.where is None else tuple
+        self.key = game.memo_key
 
     @property
     def splits(self) -> bool:

@@ -15,7 +15,7 @@ from grundy.model.metering import Pricing
 from grundy.model.options import Coordinates, Option, Split, targets
 from grundy.runtime.budget import Budget
 
-_STEPS_A_MOVE = 1.5
+_STEPS_A_MOVE, _STEPS_A_POSITION = 1.5, 12
 """Measured, beside the generator's."""
 
 
@@ -34,7 +34,7 @@ class FirstWin(Oracle):
         self._wins: dict[Coordinates, bool] = {}
         self.moves: dict[Coordinates, Option] = {}
         """A winning move of each position that was asked about."""
-        self._key = game.key if game.symmetric and game.where is None else tuple
+        self._key = game.memo_key
 
     def settles(self, position: Coordinates) -> bool:
         with contextlib.suppress(SplitError):
@@ -64,6 +64,7 @@ class FirstWin(Oracle):
         """Yields each position that must be settled first."""
         game, wins, key, stuck = self._game, self._wins, self._key, True
         spot_check_symmetry(game, position, len(wins), budget := self._budget)
+        budget.spend(_STEPS_A_POSITION)
         for option in self._price.options(position, budget.spend, budget.steps_left < math.inf):
             if budget.due:
                 budget.report("Searching", len(wins))

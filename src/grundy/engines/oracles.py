@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from grundy.engines.box import Box, Census, State, survey
+from grundy.engines.box import Box, Census, survey
 from grundy.engines.oracle import Declared, Oracle
 from grundy.engines.table import TableOracle
 from grundy.model.boards import Rectangles
@@ -94,10 +94,7 @@ class Oracles:
         elif not values and not isinstance(game, CoinGame | GridGame):
             return self._of_sum(box.games).census(box, keep)
 
-        def label(state: State) -> int:
-            return self.label([g.part(c) for g, c in zip(box.games, state, strict=True)])
-
-        return survey(box, label, self.budget, keep)
+        return survey(box, lambda state: self.label(box.parts(state)), self.budget, keep)
 
     @property
     def method(self) -> str:

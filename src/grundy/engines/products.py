@@ -1,7 +1,5 @@
 """Nim-products of integers and of NumPy arrays."""
 
-from __future__ import annotations
-
 import contextlib
 import itertools
 from functools import cache
@@ -19,7 +17,7 @@ from grundy.nimbers.field import natural, product
 from grundy.nimbers.span import Basis
 from grundy.runtime.budget import Budget
 
-_PIECE = 1 << 14
+_PIECE = 1 << 14  # Its temporary arrays stay in the cache.
 _PORTABLE_STEPS = 0.15
 """What a product costs without the kernel."""
 

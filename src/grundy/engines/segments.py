@@ -1,7 +1,5 @@
 """Games whose moves lie on segments of lines, swept at a cost for each segment."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +14,7 @@ from grundy.engines.kernels.layout import BACK, BLOCK, FIELDS, RING, SETS, SLOT
 from grundy.engines.native import Routine
 from grundy.runtime.budget import Budget
 
-_CELLS_A_CALL, _MOST_SINGLES = 1 << 19, 64
+_CELLS_A_CALL, _MOST_SINGLES = 1 << 19, 64  # For Ctrl-C; and the kernel tries each.
 
 
 class Segment(NamedTuple):
@@ -126,10 +124,8 @@ def labels(
     segments, words = _within(game.segments, sizes), (most + 1) // 64 + 1
     plan, sets, counts = np.zeros((len(segments), FIELDS), np.int64), 0, 0
     for row, segment in zip(plan, segments, strict=True):
-        ring, window = (
-            _distance(segment.step, sizes) * (segment.length != 1),
-            (segment.length or 0) > 1,
-        )
+        ring = _distance(segment.step, sizes) * (segment.length != 1)
+        window = (segment.length or 0) > 1
         gone = _distance(segment.take(segment.length or 0), sizes) * window
         row[:SLOT] = _distance(segment.offset, sizes), gone, ring, sets, counts if window else -1
         sets, counts = sets + ring * (words + 1), counts + ring * (most + 1) * window

@@ -104,11 +104,7 @@ class Expression:
         raise self._refuse(f"`{cut(ast.unparse(node))}` is not allowed in an expression")
 
     def _comprehension(
-        self,
-        element: ast.expr,
-        clauses: list[ast.comprehension],
-        bound: frozenset[str],
-        depth: int,
+        self, element: ast.expr, clauses: list[ast.comprehension], bound: frozenset[str], depth: int
     ) -> Evaluator:
         if not clauses:
             value = self._build(element, bound, depth)

@@ -1,7 +1,5 @@
 """Notakto: noughts and crosses in which both players mark X."""
 
-from __future__ import annotations
-
 import operator
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Games on graphs: Node Kayles, Arc Kayles, Green Hackenbush, and tokens on a digraph."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Any, ClassVar

@@ -1,7 +1,5 @@
 """Cram, and placement games with other polyominoes."""
 
-from __future__ import annotations
-
 import functools
 import re
 from collections.abc import Iterator

@@ -12,7 +12,7 @@ from grundy.runtime.budget import Budget
 
 _SHORT = 2000
 """Up to here, the provers take a period as a formula."""
-_MOST_HEAPS = 10**8
+_MOST_HEAPS = 10**8  # Python evaluates the claim at each.
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grundy.errors import UndecidedError
 from grundy.laws import conditions, window
 from grundy.laws.law import Formula, Law
 from grundy.laws.proof import Checked, FlawError, Proof, verify
@@ -10,15 +11,15 @@ from grundy.laws.ranking import find_ranking
 from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import minus, operation, plus
 from grundy.logic.formulas import conjunction, disjunction, eq, lt
-from grundy.logic.prover import Prover, UndecidedError
+from grundy.logic.prover import Prover
 from grundy.logic.python import python
-from grundy.logic.term import BeyondError, Term, value
+from grundy.logic.term import Term, value
 from grundy.periods.cycle import Periodic
 from grundy.runtime.budget import Budget
 
 PATIENCE = 6e6
 """Steps for a procedure at one formula. Few that take longer end at all."""
-_NEAR_TARGET = 100
+_NEAR_TARGET = 100  # A table from 0 holds a lower target.
 
 
 class Attempts:
@@ -53,7 +54,7 @@ class Attempts:
         )
         try:
             return all(self.prover.find(condition.violation) is None for condition in asked)
-        except (BeyondError, UndecidedError):
+        except UndecidedError:
             return False
 
     def targets(self) -> dict[int, int]:
@@ -102,10 +103,8 @@ class Attempts:
 
     def lowest_flaw(self, law: Formula) -> tuple[int, ...] | None:
         """A position where the induction fails, though it fails at none that play can reach."""
-        ranks, flaws = (
-            [self.symbolic.read(text, False).term for text in self._ranking],
-            self._flaws(law),
-        )
+        ranks = [self.symbolic.read(text, False).term for text in self._ranking]
+        flaws = self._flaws(law)
         if (position := self.least(flaws, [operation("max", rank, 0) for rank in ranks])) is None:
             return None
         model = dict(zip(self._whole.spec.names, position, strict=True))

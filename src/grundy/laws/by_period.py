@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from grundy.errors import BeyondError, UndecidedError
 from grundy.laws import agreement, conditions
 from grundy.laws.guess.periodic import spelt_out
 from grundy.laws.guesses import formula_of
@@ -13,15 +14,14 @@ from grundy.laws.law import Formula
 from grundy.laws.proof import Checked, FlawError, check
 from grundy.laws.spec import spec_of
 from grundy.laws.symbolic import SymbolicGame
-from grundy.logic.prover import Prover, UndecidedError
-from grundy.logic.term import BeyondError
+from grundy.logic.prover import Prover
 from grundy.model.decorator import game
 from grundy.periods.cycle import Cycle, Periodic, find_cycle
 from grundy.periods.theorems import Criterion
 from grundy.runtime.budget import Budget
 from grundy.words import figure
 
-_LONGEST_LAW = 2_000_000
+_LONGEST_LAW = 2_000_000  # Its text has a character or more for each heap.
 
 
 @game
@@ -91,7 +91,7 @@ class Consequences:
         climb, rest = found
         text = spelt_out(self._name, rest)
         if short := formula_of(self._name, rest):
-            with contextlib.suppress(BeyondError, FlawError, UndecidedError):
+            with contextlib.suppress(FlawError, UndecidedError):
                 self._match(rest, short, None)
                 text = short.text
         return text if not climb else climb if text == "0" else f"{climb} + ({text})"

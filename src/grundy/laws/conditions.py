@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
+from grundy.errors import BeyondError
 from grundy.laws.effects import Clause, SymbolicTarget
 from grundy.laws.law import Formula, Law, read_law
 from grundy.laws.symbolic import SymbolicGame
@@ -25,7 +26,7 @@ from grundy.logic.formulas import (
     negation,
     substitute,
 )
-from grundy.logic.term import BeyondError, Predicate, Term, fresh
+from grundy.logic.term import Predicate, Term, fresh
 
 
 @dataclass(frozen=True)

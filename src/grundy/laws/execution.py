@@ -5,18 +5,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from grundy.errors import BeyondError
 from grundy.laws import recurrences
 from grundy.laws.effects import Clause, Effect, Path, SymbolicTarget, Values
 from grundy.logic import formulas
 from grundy.logic.arithmetic import linear, minus, number, operation, plus, raised, times
 from grundy.logic.formulas import FALSE, TRUE, conjunction, disjunction, exists, lt, negation
-from grundy.logic.term import BeyondError, Term, fresh
+from grundy.logic.term import Term, fresh
 from grundy.rules import form
 from grundy.rules.form import Body, Expr, Form, Var
 
-_MOST_STEPS = 400_000
-_MOST_PASSES = 5000
-_FEW_PASSES = 2
+_MOST_STEPS = 400_000  # Longer formulas are beyond the provers anyway.
+_MOST_PASSES = 5000  # Written out, where a loop is linear only so.
+_FEW_PASSES = 2  # Written out in any case.
 _HARD = frozenset({"*", "//", "%", "**", "<<", ">>", "&", "|", "^", "gcd", "isqrt"})
 _COMPARISONS: dict[str, Callable[[Term, Term], Term]] = {
     "<": lt,

@@ -1,6 +1,6 @@
 """A proof for other tools: its linear conditions as SMT-LIB, and its law for Graphviz."""
 
-from grundy.errors import InputError
+from grundy.errors import BeyondError, InputError
 from grundy.laws.law import Law, read_law
 from grundy.laws.proof import Proof, conditions_of
 from grundy.laws.symbolic import SymbolicGame
@@ -8,7 +8,7 @@ from grundy.logic.automata.algebra import TooLargeError
 from grundy.logic.formulas import conjunction, eq
 from grundy.logic.prover import Prover
 from grundy.logic.smtlib import script
-from grundy.logic.term import BeyondError, variable
+from grundy.logic.term import variable
 from grundy.runtime.budget import Budget
 
 _DRAWING_STEPS = 3e7

@@ -18,7 +18,7 @@ from grundy.logic.automata.numeration import BINARY, ZECKENDORF, Numeration
 from grundy.periods.cycle import Periodic
 from grundy.runtime.budget import Spend
 
-_LARGEST_BASE = 10
+_LARGEST_BASE = 10  # A table has too few digits in a larger one.
 _PLAIN_COST = 25
 _STEPS_A_GUESS, _LABELS_A_STEP = 2e4, 4
 """Measured, beside the search for a cover: for each coordinate, and for passes over a table."""

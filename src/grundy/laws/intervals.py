@@ -42,10 +42,8 @@ def _interval(clause: Clause, axis: int) -> Interval | None:
             lasts.append(quotient(rest, -factor))
     if not lasts:
         return None
-    first, last = (
-        reduce(partial(operation, "max"), firsts),
-        reduce(partial(operation, "min"), lasts),
-    )
+    first = reduce(partial(operation, "max"), firsts)
+    last = reduce(partial(operation, "min"), lasts)
     ends = (
         (plus(start, first), plus(start, last))
         if sign > 0

@@ -1,7 +1,5 @@
 """The three forms that a law takes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from grundy.laws.symbolic import ReadTerm, SymbolicGame

@@ -8,7 +8,7 @@ from grundy.logic.arithmetic import minus, plus
 from grundy.logic.formulas import conjunction, le, property_of
 from grundy.logic.term import Term, fresh
 
-_FEW = 8
+_FEW = 8  # So many are quicker apart, with no quantifier.
 
 
 def merged(clauses: Sequence[Clause], position: Sequence[Term]) -> list[Clause]:

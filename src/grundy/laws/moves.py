@@ -4,7 +4,7 @@ import contextlib
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 
-from grundy.errors import MemoryLimitError
+from grundy.errors import BeyondError, MemoryLimitError
 from grundy.laws.conditions import Outcomes, option_value
 from grundy.laws.effects import Clause
 from grundy.laws.law import Law, read_law
@@ -13,13 +13,13 @@ from grundy.logic.arithmetic import number, operation, plus
 from grundy.logic.formulas import choice, conjunction, disjunction, eq, exists, le, lt, substitute
 from grundy.logic.nonlinear import witnesses
 from grundy.logic.prover import Prover
-from grundy.logic.term import BeyondError, Predicate, Term, fresh, value
+from grundy.logic.term import Predicate, Term, fresh, value
 from grundy.model.options import Offer, Option, Split, targets
 from grundy.nimbers import nim_sum
 from grundy.periods.cycle import Periodic
 from grundy.words import roughly
 
-_MOST_COPIES, _MOST_COUNTED = 10**6, 5
+_MOST_COPIES, _MOST_COUNTED = 10**6, 5  # Parts in memory; and tracks of an automaton.
 
 
 def label_by(

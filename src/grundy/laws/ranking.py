@@ -13,9 +13,9 @@ from grundy.logic.python import python
 from grundy.logic.term import Model, Term, fresh, subterms, value
 
 Step = tuple[Model, Model]
-_MOST_ROUNDS = 60
+_MOST_ROUNDS = 60  # Each asks the prover. Most games need a few.
 _CALLED = ("abs", "max", "min")
-_HEAVIEST = (3, 30, 10**4)
+_HEAVIEST = (3, 30, 10**4)  # Small weights read better, so they come first.
 
 
 def find_ranking(symbolic: SymbolicGame, prover: Prover) -> tuple[str, ...] | None:

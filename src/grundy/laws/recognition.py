@@ -4,6 +4,7 @@ import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
 
+from grundy.errors import UndecidedError
 from grundy.laws.conditions import Condition, rules_hold, some_move
 from grundy.laws.effects import Clause
 from grundy.laws.proof import Checked, FlawError, check
@@ -20,8 +21,8 @@ from grundy.logic.formulas import (
     negation,
     property_of,
 )
-from grundy.logic.prover import Prover, UndecidedError
-from grundy.logic.term import BeyondError, Term, fresh, value
+from grundy.logic.prover import Prover
+from grundy.logic.term import Term, fresh, value
 from grundy.model.code import DISTINCT, EQUAL, UNEQUAL, Code, Digit, Way
 from grundy.structure.codes import MOST_PARTS, Reading, guess_code
 
@@ -102,7 +103,7 @@ def recognise(
     )
     if not simple or len(symbolic.position) > 1 or symbolic.spec.signed:
         return None
-    with contextlib.suppress(BeyondError, FlawError, KeyError, UndecidedError):
+    with contextlib.suppress(FlawError, KeyError, UndecidedError):
         least = int(not value(symbolic.domain, {symbolic.position[0].name: 0}))
         if reading := guess or guess_code(symbolic.form, least, prover.budget):
             return reading, tuple(check(c, prover) for c in _conditions(symbolic, reading))

@@ -19,7 +19,7 @@ from grundy.rules.interpreter import Metered, OutOfStepsError
 from grundy.runtime.budget import Budget
 from grundy.words import digits
 
-_STRETCH = 400
+_STRETCH = 400  # Heaps past the flaw, in which a period is sought.
 _STEPS, _STEPS_A_MOVE = 5e5, 20
 """For all that stretch of heaps, and for one move by the interpreter."""
 

@@ -11,22 +11,22 @@ from numpy.typing import NDArray
 
 from grundy.engines.box import FIRST, Box, BoxExpression, Point
 from grundy.engines.oracles import Oracles
-from grundy.errors import MemoryLimitError
+from grundy.errors import BeyondError, MemoryLimitError, NotPlainError
 from grundy.expr import Expression
 from grundy.laws.symbolic import reading
 from grundy.logic.arithmetic import linear
-from grundy.logic.term import BeyondError, Bounds, variable
+from grundy.logic.term import Bounds, variable
 from grundy.model.convention import Play
 from grundy.model.game import Game
-from grundy.rules import NotPlainError, integers, read_expression
+from grundy.rules import integers, read_expression
 from grundy.runtime.budget import Budget
 from grundy.words import digits
 
-_FIRST_VOLUME = 1000
-_GENTLE_VOLUME = 16
+_FIRST_VOLUME = 1000  # Shows most laws, and needs no compiler.
+_GENTLE_VOLUME = 16  # Where the work may be exponential.
 _FIRST_SIDE = 128
 _GROWTH = 4
-_PAST_TARGET = 8
+_PAST_TARGET = 8  # Play may overshoot a little.
 _STEPS_A_TABLE, _CELLS_A_STEP = 5e4, 20
 """For the start of a table, which its engine does not count, and for listing its positions."""
 _FARTHEST = 2**40

@@ -4,7 +4,14 @@ import contextlib
 import math
 from collections.abc import Iterator
 
-from grundy.errors import InputError, MemoryLimitError, RulesError, UnsettledError
+from grundy.errors import (
+    BeyondError,
+    InputError,
+    MemoryLimitError,
+    RulesError,
+    UndecidedError,
+    UnsettledError,
+)
 from grundy.expr import Expression
 from grundy.laws import window, witnesses
 from grundy.laws.attempts import Attempts
@@ -16,8 +23,6 @@ from grundy.laws.sample import Sample, Sampler
 from grundy.laws.symbolic import SymbolicGame
 from grundy.laws.trial import Trial
 from grundy.logic.automata.lowering import numeration_for
-from grundy.logic.prover import UndecidedError
-from grundy.logic.term import BeyondError
 from grundy.model.convention import Play
 from grundy.periods.cycle import EVIDENCE
 from grundy.runtime.budget import Budget
@@ -86,7 +91,7 @@ class LawSearch:
         self._budget.report("Reading the rules", 0)
         try:
             attempts = Attempts(symbolic, self._where, self._budget)
-            with contextlib.suppress(BeyondError, UndecidedError), attempts.prover.hasty(True):
+            with contextlib.suppress(UndecidedError), attempts.prover.hasty(True):
                 if attempts.prover.find(symbolic.confined(self._where).domain) is None:
                     raise self._no_positions()
             return Trial(self._question, self._findings, attempts, self._budget)
@@ -179,9 +184,8 @@ class LawSearch:
                 awaited = guess and positions < self._needed <= _MOST_COMPARED
                 if positions > _MOST_COMPARED / (1 if awaited or self._persistent else 8):
                     break
-                self._for_tables = min(
-                    self._for_tables, math.inf if self._persistent else _HOPELESS_STEPS
-                )
+                if not self._persistent:
+                    self._for_tables = min(self._for_tables, self._budget.share(_HOPELESS_STEPS, 5))
         if trial and claim and not trial.apart and not findings.proof:
             trial.claim(claim, self._asked)
         if trial and trial.apart and not trial.hopeless:

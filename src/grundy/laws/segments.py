@@ -15,7 +15,7 @@ from grundy.logic.term import Term, fresh
 from grundy.model.options import targets
 from grundy.rules import FormError, interpret
 
-_MOST_MOVES, _MOST_SEGMENTS, _LARGEST = 100_000, 100, 2000
+_MOST_MOVES, _MOST_SEGMENTS, _LARGEST = 100_000, 100, 2000  # Python lists the sample.
 _SHORTEST = 6
 """Fewer moves in a line stay single steps."""
 

@@ -1,7 +1,5 @@
 """What a law is about, as plain data: all that a certificate needs to know of a game."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

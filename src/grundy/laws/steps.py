@@ -31,7 +31,7 @@ _MOST_LABELS = 3000
 """For a proved law in all, and for a guess at one position."""
 _FAR_STEPS, _STEPS_A_LABEL = 1e6, 8
 """For all the far positions of a guess, and for evaluating it once."""
-_EACH_SIZE, _FARTHEST = 8, 2**64
+_EACH_SIZE, _FARTHEST = 8, 2**64  # Points at each size, and the last size.
 
 
 class _OutsideError(Exception):
@@ -137,12 +137,11 @@ def against_guess(
     """The points grow by degrees, since any rules may take very long at a large one."""
     where = question.where.expression.text if question.where else None
     steps = _Steps(question, label, values, where, budget.spend)
-    with contextlib.suppress(GrundyError), budget.allowance(_FAR_STEPS):
+    with budget.trying(_FAR_STEPS, GrundyError):
         for point in itertools.chain.from_iterable(points):
             steps.left = _MOST_LABELS
             if steps.fails(point):
                 return point
             if steps.left < 0:
                 break
-    budget.check()
     return None

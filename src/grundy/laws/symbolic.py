@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from grundy.errors import BeyondError, NotPlainError
 from grundy.expr import Expression
 from grundy.laws.effects import Clause, SymbolicTarget
 from grundy.laws.execution import clauses_of
@@ -14,9 +15,9 @@ from grundy.laws.merging import merged
 from grundy.laws.spec import GameSpec, spec_of
 from grundy.logic.arithmetic import linear, number
 from grundy.logic.formulas import choice, conjunction, disjunction, eq, exists, le, negation
-from grundy.logic.term import BeyondError, Predicate, Term, subterms, variable
+from grundy.logic.term import Predicate, Term, subterms, variable
 from grundy.model.game import Game
-from grundy.rules import NotPlainError, integers, read_expression, read_rules, snapshot
+from grundy.rules import integers, read_expression, read_rules, snapshot
 from grundy.rules.comparison import compared, require_same
 from grundy.rules.form import Const, Form, expressions
 from grundy.runtime.budget import Budget

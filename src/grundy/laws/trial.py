@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grundy.errors import BeyondError, UndecidedError
 from grundy.laws import refinement, witnesses
 from grundy.laws.attempts import Attempts
 from grundy.laws.guesses import Guess, formula_of
@@ -11,14 +12,13 @@ from grundy.laws.law import Formula, Law, Learnt
 from grundy.laws.proof import FlawError, Proof
 from grundy.laws.question import Findings, Question, SettledError
 from grundy.laws.sample import Sample, Sampler
-from grundy.logic.prover import UndecidedError
-from grundy.logic.term import BeyondError, Model
+from grundy.logic.term import Model
 from grundy.periods.cycle import Periodic
 from grundy.runtime.budget import Budget
 from grundy.words import cut
 
-_MOST_REPAIRS = 6
-_WIDE_WINDOW = 128
+_MOST_REPAIRS = 6  # A guess that needs more is wrong in kind.
+_WIDE_WINDOW = 128  # Beyond this, induction on a formula may be quicker.
 
 
 def _name(law: Law) -> str:
@@ -77,7 +77,7 @@ class Trial:
         doubtful = not guess.plain and law not in self._seen and not all(sample.closed)
         self._seen.add(law)
         farthest = sum(max(-span.start, span.stop) for span in sample.ranges)
-        with self.attempts.prover.hasty(doubtful), contextlib.suppress(BeyondError, UndecidedError):
+        with self.attempts.prover.hasty(doubtful), contextlib.suppress(UndecidedError):
             for _ in range(_MOST_REPAIRS):
                 mended = self.law(law, doubtful) and refinement.mended(
                     self.attempts, law, farthest, self._budget
@@ -166,7 +166,7 @@ class Trial:
                     findings.refute(
                         witnesses.from_law(self._question, attempts, proof.law, position)
                     )
-            except (BeyondError, UndecidedError) as error:
+            except UndecidedError as error:
                 if claimed:
                     cause = (
                         f"it takes {error}" if isinstance(error, BeyondError) else "time ran out"

@@ -20,15 +20,7 @@ from grundy.laws.conditions import Condition, some_move
 from grundy.laws.effects import Clause
 from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import minus, plus
-from grundy.logic.formulas import (
-    conjunction,
-    differ,
-    disjunction,
-    eq,
-    le,
-    lt,
-    substitute,
-)
+from grundy.logic.formulas import conjunction, differ, disjunction, eq, le, lt, substitute
 from grundy.logic.prover import Prover
 from grundy.logic.term import Term, fresh, subterms
 from grundy.model.convention import Play
@@ -38,9 +30,9 @@ from grundy.rules import interpret
 from grundy.runtime.budget import Budget
 from grundy.words import figure
 
-_FEW_HEAPS = 5000
-_MOST_CHANGES = 500
-_LARGEST_TAKE = 10**8
+_FEW_HEAPS = 5000  # So many are checked one by one.
+_MOST_CHANGES = 500  # Each takes a call of the prover.
+_LARGEST_TAKE = 10**8  # The check holds a table of that length.
 _STEPS_A_RUN, _CELLS_A_STEP = 100, 3000
 """Measured, for checking the heaps that have the same takes."""
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grundy.engines.box import BoxExpression, Point
-from grundy.errors import InputError, MemoryLimitError, RulesError
+from grundy.errors import InputError, MemoryLimitError, RulesError, UndecidedError
 from grundy.laws import conditions
 from grundy.laws.attempts import Attempts
 from grundy.laws.law import Formula, Law, read_law
@@ -16,13 +16,12 @@ from grundy.laws.sample import Sample, Sampler
 from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import number
 from grundy.logic.formulas import conjunction, eq, le, negation, substitute
-from grundy.logic.prover import UndecidedError
-from grundy.logic.term import BeyondError, fresh
+from grundy.logic.term import fresh
 from grundy.model.metering import metered
 from grundy.runtime.budget import Budget
 from grundy.words import cut, show
 
-_MOST_CELLS = 30_000_000
+_MOST_CELLS = 30_000_000  # Python evaluates the claim at each.
 _TABLE = "a table"
 _TABLE_STEPS = 3e7
 """For showing that no counterexample is smaller. That is half of a usual search."""
@@ -90,13 +89,13 @@ def from_induction(
     claim = question.claimed
     assert claim
     first = None
-    with contextlib.suppress(BeyondError, UndecidedError):
+    with contextlib.suppress(UndecidedError):
         first = attempts.first_flaw(claim)
         if first and attempts.judges(claim) and attempts.lowers_sum():
             return _at_flaw(question, attempts, claim, first, least=True)
     if found := _within(question, sampler, sum(map(abs, first or flaw)), budget):
         return found
-    with contextlib.suppress(BeyondError, UndecidedError):
+    with contextlib.suppress(UndecidedError):
         if first and attempts.judges(claim) and (lowest := attempts.lowest_flaw(claim)):
             return _at_flaw(question, attempts, claim, lowest, least=False)
     return None

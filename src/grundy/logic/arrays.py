@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from grundy.logic.term import MEANINGS, BeyondError, Term, subterms
+from grundy.errors import BeyondError
+from grundy.logic.term import MEANINGS, Term, subterms
 
 _DIRECT: dict[str, Callable[..., Any]] = {
     **{op: MEANINGS[op] for op in ("*", "&", "|", "^", ">=", "==", "abs")},

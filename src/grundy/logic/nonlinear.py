@@ -7,15 +7,7 @@ proves that the original has none. A model of it proves nothing. Variables are n
 import itertools
 from collections.abc import Iterator
 
-from grundy.logic.arithmetic import (
-    from_linear,
-    linear,
-    minus,
-    number,
-    operation,
-    plus,
-    times,
-)
+from grundy.logic.arithmetic import from_linear, linear, minus, number, operation, plus, times
 from grundy.logic.automata.lowering import natural, numeration_for
 from grundy.logic.automata.numeration import BINARY
 from grundy.logic.formulas import (

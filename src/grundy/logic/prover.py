@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
-from grundy.errors import UnsettledError
+from grundy.errors import BeyondError, UndecidedError
 from grundy.logic.arithmetic import number
 from grundy.logic.automata.algebra import TooLargeError
 from grundy.logic.automata.decide import Automata
@@ -14,7 +14,7 @@ from grundy.logic.automata.numeration import BINARY, Numeration
 from grundy.logic.formulas import conjunction, eq, exists, le, negation, substitute
 from grundy.logic.nonlinear import relaxed
 from grundy.logic.smt import Linear
-from grundy.logic.term import BeyondError, Model, Term, fresh, subterms, value, variable
+from grundy.logic.term import Model, Term, fresh, subterms, value, variable
 from grundy.runtime.budget import Budget
 
 _FIRST_TURN = 2e6
@@ -23,10 +23,6 @@ _SECOND_OPINION = 1.5e5
 """Steps in which the automata may object to Z3, which is enough for most small formulas."""
 _HASTY = 7e5
 """Steps for a formula that is likely to be false, or to come up again."""
-
-
-class UndecidedError(UnsettledError):
-    """No procedure finished in the steps that it was given. That shows nothing."""
 
 
 class _Procedure(Protocol):
@@ -72,7 +68,7 @@ class Prover:
         except BeyondError:
             if self._signed or (weaker := relaxed(formula)) is formula:
                 raise
-            with contextlib.suppress(BeyondError, UndecidedError):
+            with contextlib.suppress(UndecidedError):
                 parts = weaker.args if weaker.op == "or" else (weaker,)
                 if all(self._decide(part) is None for part in parts):
                     self.used += ", with facts about multiples"

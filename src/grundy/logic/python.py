@@ -1,8 +1,9 @@
 """Terms and formulas as Python, written as a person would."""
 
+from grundy.errors import BeyondError
 from grundy.logic.arithmetic import from_linear, linear
 from grundy.logic.formulas import conjunction, disjunction, negation
-from grundy.logic.term import BeyondError, Term
+from grundy.logic.term import Term
 from grundy.words import digits
 
 (

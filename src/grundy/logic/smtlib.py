@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from grundy.errors import BeyondError
 from grundy.logic.formulas import by_cases, lookup_by_cases
-from grundy.logic.term import BeyondError, Predicate, Term, subterms
+from grundy.logic.term import Predicate, Term, subterms
 from grundy.words import digits, runs
 
 _MOST_CASES = 33

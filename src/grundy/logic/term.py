@@ -31,7 +31,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
-from grundy.errors import UnsettledError
+from grundy.errors import BeyondError
 
 if TYPE_CHECKING:
     from grundy.logic.automata.automaton import Automaton
@@ -39,10 +39,6 @@ if TYPE_CHECKING:
 Model = Mapping[str, int]
 Bounds = tuple[int | None, int | None]
 _MOST_BITS = 1 << 20
-
-
-class BeyondError(UnsettledError):
-    """Something lies outside what a procedure can read. The message says what."""
 
 
 class Term:

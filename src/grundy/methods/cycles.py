@@ -1,12 +1,10 @@
 """Loopy games: the usual methods until they meet a cycle, and then the graph of positions."""
 
-from __future__ import annotations
-
+import functools
 from dataclasses import replace
 from typing import Any
 
 from grundy.answers.solvers import MayLoop, Solver
-from grundy.engines.box import Census
 from grundy.engines.definition import LoopError
 from grundy.engines.oracles import Oracles
 from grundy.methods import nim_sum
@@ -15,7 +13,7 @@ from grundy.model.game import Piece
 from grundy.model.tokens import TokenGame
 from grundy.planning import costs
 from grundy.planning.context import Context
-from grundy.planning.problem import Problem, Proposal, Reply, Want
+from grundy.planning.problem import Problem, Proposal, Region, Reply, Want
 
 _GLANCE = 1e5
 """Steps of search that mostly show a cycle, before anything dearer is tried in vain."""
@@ -29,15 +27,12 @@ def propose(problem: Problem, context: Context) -> Reply:
     if context.acyclic:
         return "no cycle has been met"
     if whole:
-        usual, by_graph = (
-            (lambda: without_cycles(problem, context, loopy)),
-            (lambda: _solver(problem, context)),
-        )
-        return Proposal(lambda: MayLoop(usual, by_graph), final=True)
-    return Proposal(lambda: _census(problem, context), final=True)
+        usual = functools.partial(_without_cycles, problem, context, loopy)
+        return Proposal(lambda: MayLoop(usual, lambda: _solver(problem, context)), final=True)
+    return Proposal(lambda: _of_box(problem, context), final=True)
 
 
-def without_cycles(problem: Problem, context: Context, loopy: list[Piece]) -> Any:
+def _without_cycles(problem: Problem, context: Context, loopy: list[Piece]) -> Any:
     """Raises `LoopError` if there is one after all."""
     for game, position in loopy:
         if isinstance(game, TokenGame):
@@ -64,13 +59,16 @@ def _solver(problem: Problem, context: Context) -> Solver:
     return WithDraws(oracles, starts)
 
 
-def _census(problem: Problem, context: Context) -> Census:
-    assert problem.box
+def _of_box(problem: Problem, context: Context) -> object:
+    box = problem.box
+    assert box
     with context.attempt(LoopError):
-        found: Census = without_cycles(problem, context, [problem.pieces[0]])
-        return found
-    from grundy.planning import draws
+        return _without_cycles(problem, context, [problem.pieces[0]])
+    from grundy.planning import copies, draws
 
-    found, method = draws.census(problem.box, problem.play, context.budget, problem.keep)
+    if problem.region is Region.COPIES:
+        parts = [part for (part,) in copies.starts_in(box, context.budget)]
+        return draws.of_copies(context, parts, problem.copies, problem.mod)
+    found, method = draws.census(box, problem.play, context.budget, problem.keep)
     context.sources.append(method)
     return found

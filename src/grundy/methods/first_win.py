@@ -1,7 +1,5 @@
 """For who wins and one move: a search that stops at each position's first winning move."""
 
-from __future__ import annotations
-
 import math
 
 from grundy.model.coins import CoinGame
@@ -24,9 +22,8 @@ def propose(problem: Problem, context: Context) -> Reply:
     if game.loopy or isinstance(game, CoinGame | GridGame) or game in context.kept(Codes).oracles:
         return "it suits neither cycles, nor coins, nor the heaps of a code"
     compiled = costs.is_compiled(*piece)
-    if (compiled and problem.rival <= costs.QUICK) or costs.searches_in(
-        problem.play, piece, budget, _GLANCE
-    ):
+    quick = compiled and problem.rival <= costs.QUICK
+    if quick or costs.searches_in(problem.play, piece, budget, _GLANCE):
         return "a search in full is quick"
     from grundy.engines.first_win import FirstWin
 

@@ -1,7 +1,5 @@
 """What a built-in game declares, and the theorems that build coin games from rows."""
 
-from __future__ import annotations
-
 from grundy.engines.box import STEPS_A_POINT
 from grundy.model.convention import Play
 from grundy.model.grids import has_theory

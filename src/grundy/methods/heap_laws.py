@@ -1,7 +1,5 @@
 """The law of a take-and-break game, or a verdict on a claim, from a proved period."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import replace
@@ -18,7 +16,6 @@ from grundy.laws.law import Formula
 from grundy.laws.proof import Checked, FlawError
 from grundy.laws.question import Counterexample, Question
 from grundy.logic.prover import Prover
-from grundy.logic.term import BeyondError
 from grundy.misere.builder import Builder
 from grundy.misere.diagrams import QuotientTooLargeError
 from grundy.misere.heaps import Run, heaps_needed, may_repeat
@@ -123,7 +120,7 @@ def _finding(
     except FlawError as flaw:
         heap = flaw.model.get(question.names[0], 0)
         return Counterexample((heap,), law.label(heap), "a proved period", True)
-    except (BeyondError, UnsettledError):
+    except UnsettledError:
         budget.check()
         context.obstacles[:] = [
             f"The game has {law.cycle}, but the claim was not matched with that."

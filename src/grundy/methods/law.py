@@ -1,7 +1,5 @@
 """A law that is guessed from tables and then proved."""
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Callable

@@ -106,9 +106,7 @@ def _by_monoid(
 
     if problem.position:
         return ByMonoid(found.monoids.oracles(problem.game), problem.position, pretension)
-    if problem.box and problem.region is Region.BOX:
-        return misere_boxes.census(context, problem.box, problem.keep, found.pieces, pretension)
-    return pretension
+    return misere_boxes.answer(problem, context, found.pieces, pretension)
 
 
 def by_tameness(problem: Problem, context: Context) -> Reply:
@@ -155,22 +153,17 @@ def by_quotient(problem: Problem, context: Context) -> Reply:
 
 
 def _few_sums(problem: Problem) -> bool:
-    box, copies = problem.box, problem.copies
-    if not box or copies == 1:
+    box, count = problem.box, problem.copies
+    if not box or count == 1:
         return True
-    few = copies <= costs.MAX_SEARCHED_COPIES and box.volume <= _MOST_SUMS
-    return few and math.comb(box.volume + copies - 1, copies) <= _MOST_SUMS
+    few = count <= costs.MAX_SEARCHED_COPIES and box.volume <= _MOST_SUMS
+    return few and math.comb(box.volume + count - 1, count) <= _MOST_SUMS
 
 
 def by_search(problem: Problem, context: Context) -> Reply:
-    box, boards = problem.box, isinstance(problem.game, Rectangles) if problem.box else False
-    if (
-        boards
-        and problem.play is Play.MISERE
-        and problem.region is Region.BOX
-        and costs.splits(problem.game)
-        and not context.saved.resumable
-    ):
+    box, misere = problem.box, problem.play is Play.MISERE and not context.saved.resumable
+    boards = problem.region is Region.BOX and isinstance(problem.game, Rectangles)
+    if misere and boards and costs.splits(problem.game):
         from grundy.planning.monoids import Monoids
 
         searched = replace(problem, oracles=context.kept(Monoids).oracles(problem.game))
@@ -180,7 +173,7 @@ def by_search(problem: Problem, context: Context) -> Reply:
     if found.far or not _few_sums(problem):
         return "the heaps are too large, or the sums too many"
     from grundy.answers.products import BySearch
-    from grundy.planning.copies import each_sum
+    from grundy.planning import copies
 
     oracles = found.monoids.oracles(problem.game)
 
@@ -190,10 +183,8 @@ def by_search(problem: Problem, context: Context) -> Reply:
             return BySearch(oracles, problem.position)
         assert box
         context.sources.append(oracles)
-        return (
-            each_sum(oracles, box, problem.copies)
-            if problem.region is Region.COPIES
-            else oracles.census(box, problem.keep)
-        )
+        if problem.region is Region.COPIES:
+            return copies.by_search(oracles, box, problem.copies)
+        return oracles.census(box, problem.keep)
 
     return _proposal(found, context, run, final=not found.tabled)

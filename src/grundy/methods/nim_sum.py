@@ -1,7 +1,5 @@
 """The Sprague-Grundy theorem: each game of a sum gets its own plan."""
 
-from __future__ import annotations
-
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """A pattern with no proof, where nothing else can answer. It answers only if it is trusted."""
 
-from __future__ import annotations
-
 import math
 
 from grundy.errors import PatternError

@@ -1,7 +1,5 @@
 """A far position from which play reaches few others needs no table."""
 
-from __future__ import annotations
-
 from grundy.model.convention import Play
 from grundy.planning import costs
 from grundy.planning.codes import Codes
@@ -13,12 +11,8 @@ _STEPS = 5e6
 
 
 def propose(problem: Problem, context: Context) -> Reply:
-    game, box, budget, values = (
-        problem.game,
-        problem.box,
-        context.budget,
-        problem.play is Play.VALUES,
-    )
+    game, box, budget = problem.game, problem.box, context.budget
+    values = problem.play is Play.VALUES
     if problem.summed or (box and box.volume >= costs.NEAR):
         return "there are many starts" if box else "the position is a sum"
     if game in context.kept(Codes).oracles or (values and game.closed_form):

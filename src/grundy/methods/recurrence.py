@@ -1,7 +1,5 @@
 """Takes from one range, by the recurrence or the closed form that fits them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from grundy.engines.box import STEPS_A_POINT, Box, Census, of_outcomes

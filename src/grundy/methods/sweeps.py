@@ -1,7 +1,5 @@
 """Rays and sliding takes, whose options' labels are kept up from one position to the next."""
 
-from __future__ import annotations
-
 from grundy.engines.box import Box, Census
 from grundy.model.coins import CoinGame
 from grundy.model.convention import Play
@@ -22,7 +20,7 @@ def for_labels(problem: Problem, context: Context) -> Reply:
 
 def for_outcomes(problem: Problem, context: Context) -> Reply:
     if problem.play is not Play.VALUES:
-        return "the last sweep was one"
+        return "with no nim-values, every sweep is one of outcomes"
     if problem.want is Want.VALUE or not problem.alone:
         return "nim-values are wanted"
     return _propose(problem, context, Play.OFFERS)

@@ -1,7 +1,5 @@
 """The search by definition, or a compiled table of all that play can reach."""
 
-from __future__ import annotations
-
 from grundy.engines.box import STEPS_A_POINT
 from grundy.model.coins import CoinGame
 from grundy.model.convention import Play
@@ -13,12 +11,8 @@ from grundy.planning.problem import Problem, Proposal, Reply
 
 
 def propose(problem: Problem, context: Context) -> Reply:
-    game, box, budget, values = (
-        problem.game,
-        problem.box,
-        context.budget,
-        problem.play is Play.VALUES,
-    )
+    game, box, budget = problem.game, problem.box, context.budget
+    values = problem.play is Play.VALUES
     if values and game.closed_form:
         return "a closed form is quicker"
     if problem.alone or box:

@@ -4,8 +4,6 @@ Most games act as some sum of earlier ones, which the verifier shows. Only the o
 first few, go into the diagrams, with the rest written as such sums.
 """
 
-from __future__ import annotations
-
 import contextlib
 import functools
 from collections import Counter
@@ -21,8 +19,8 @@ from grundy.misere.tame import TAME, WildError
 from grundy.misere.verification import Verifier
 from grundy.runtime.budget import Budget
 
-_ALWAYS_EXACT = 32
-_MOST_REWRITES = 3
+_ALWAYS_EXACT = 32  # Early games are the ones that later ones tell apart.
+_MOST_REWRITES = 3  # A game that was guessed wrongly so often goes into the diagrams.
 _PRODUCTS_A_STEP = 50
 """In making a multiplication table."""
 

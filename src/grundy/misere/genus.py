@@ -1,7 +1,5 @@
 """Conway's genus, by a search of every sum that a position leads to."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The heaps of a take-and-break game in a monoid: one by one, then by the periodicity theorem."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from typing import Protocol

@@ -69,6 +69,9 @@ class Monoid:
     def lost(self, x: int) -> bool:
         return bool(self.p_portion[x])
 
+    def losses(self, xs: Array) -> Array:
+        return np.asarray(self.p_portion[xs])
+
     def name(self, x: int) -> str:
         return self.presentation.names[x]
 

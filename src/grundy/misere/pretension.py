@@ -1,10 +1,7 @@
 """A game's positions as elements of a monoid, and the moves that reach its P-portion."""
 
-from __future__ import annotations
-
 import functools
 import itertools
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -13,15 +10,15 @@ from grundy.engines.box import Box, State, points
 from grundy.engines.oracles import Oracles
 from grundy.misere.monoid import Monoid
 from grundy.misere.tame import FICKLE_ONE, FICKLE_ZERO, TAME, Tame, nim_heap
-from grundy.model.code import DISTINCT, EQUAL, UNEQUAL, Digit, Way
+from grundy.model.code import Digit
 from grundy.model.game import Game, Piece
 from grundy.model.options import Coordinates, Option, targets
 from grundy.periods.cycle import Periodic
+from grundy.periods.moves import Addition, MoveFinder
 from grundy.runtime.budget import Budget
 from grundy.structure.codes import Reading
 
 Algebra = Monoid | Tame
-Parts = tuple[int, ...]
 
 
 class Elements:
@@ -85,7 +82,8 @@ class HeapElements(Elements):
     ) -> None:
         super().__init__(game, monoid, budget, functools.partial(_product, monoid, values.label))
         self._reading, self.values = reading, values
-        self._settled, self._period = max(values.cycle.preperiod, 1), values.cycle.period
+        addition = Addition(monoid.products, monoid.losses)
+        self._finder = MoveFinder(reading, values.window, values.cycle, budget, addition)
 
     def covers(self, position: Coordinates) -> bool:
         return type(position[0]) is int and (
@@ -102,64 +100,23 @@ class HeapElements(Elements):
         (heap,) = position
         if heap < len(self.values.table):
             return super().winning(position, rest)
-        return (
-            option
-            for take, digit in self._takes(heap, rest)
-            for way in digit
-            for parts in self._moves(way, heap - take, rest)
-            for option in self._reading.options(heap, parts)
-        )
+        found = self._finder.moves(heap, rest, self._takes(heap, rest))
+        return (option for parts in found for option in self._reading.options(heap, parts))
 
     def count(self, position: Coordinates, rest: int) -> int | None:
-        (heap,), code, total = position, self._reading.code, 0
-        if heap < len(self.values.table) or code.endless or code.most_parts > 2:
-            return None
-        for take, digit in code.takes(heap):
-            for way in digit:
-                last = (heap - take - (way.rule == DISTINCT)) // 2
-                for parts in self._moves(way, heap - take, rest):
-                    recurs = way.count == 2 and way.rule != EQUAL and parts[0] >= self._settled
-                    if recurs and parts[0] >= self._settled + self._period:
-                        break
-                    spellings = {(*sorted(targets(o)),) for o in self._reading.options(heap, parts)}
-                    total += len(spellings) * ((last - parts[0]) // self._period * recurs + 1)
-        return total
+        (heap,) = position
+        return None if heap < len(self.values.table) else self._finder.count(heap, rest)
 
     def _takes(self, heap: int, rest: int) -> Iterator[tuple[int, Digit]]:
         """If a whole round of an endless code's takes wins nothing, only the last few can."""
-        code = self._reading.code
-        if code.tail:
-            round_ = range(code.tail_start, code.tail_start + len(code.tail) * self._period)
-            ways = ((way, heap - take) for take in round_ for way in code.digit(take))
-            last = range(heap - self._settled, heap + 1)
-            if round_.stop <= last.start and not any(
-                True for w in ways for _ in self._moves(*w, rest)
-            ):
+        code, cycle = self._reading.code, self.values.cycle
+        round_ = range(code.tail_start, code.tail_start + len(code.tail) * cycle.period)
+        last = range(heap - max(cycle.preperiod, 1), heap + 1)
+        if code.tail and round_.stop <= last.start:
+            found = self._finder.moves(heap, rest, ((take, code.digit(take)) for take in round_))
+            if next(found, None) is None:
                 return itertools.chain(code.digits, ((take, code.digit(take)) for take in last))
         return code.takes(heap)
-
-    def _moves(self, way: Way, tokens: int, rest: int) -> Iterator[Parts]:
-        if way.count < 2 or way.rule == EQUAL:
-            return (p for p in way.splits(tokens) if self._wins(self.of_sum(zip(p)) or 0, rest))
-        found = self._ascending(tokens, way.count, int(way.rule == DISTINCT), 1, rest)
-        return (parts for parts in found if way.rule != UNEQUAL or parts[0] < parts[-1])
-
-    def _ascending(
-        self, tokens: int, count: int, gap: int, least: int, rest: int
-    ) -> Iterator[Parts]:
-        if count == 1:
-            yield from [(tokens,)] * self._wins(self.values.label(tokens), rest)
-            return
-        stop = (tokens - gap * math.comb(count, 2)) // count + 1
-        # A first part past one whole period could hand a period to the last, and keep the product.
-        settled = max(least, self._settled)
-        limit, first = min(stop, settled + self._period), least
-        while first < limit:
-            beside = self._monoid.times(rest, self.values.label(first))
-            for parts in self._ascending(tokens - first, count - 1, gap, first + gap, beside):
-                limit = stop if first >= settled else limit
-                yield first, *parts
-            first += 1
 
 
 class ByValues(Elements):

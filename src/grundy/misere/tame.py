@@ -13,7 +13,7 @@ from grundy.model.turning import Spanned
 from grundy.nimbers import mex
 from grundy.words import show
 
-FICKLE_ZERO, FIRM_ZERO, FICKLE_ONE, FIRM_ONE = range(4)
+FICKLE_ZERO, FIRM_ZERO, FICKLE_ONE = range(3)
 
 
 class WildError(UnsettledError):
@@ -26,8 +26,10 @@ class Tame:
 
     products = times
 
-    def lost(self, x: int) -> bool:
-        return x in (FIRM_ZERO, FICKLE_ONE)
+    def lost(self, x: Any) -> Any:
+        return (x == FIRM_ZERO) | (x == FICKLE_ONE)
+
+    losses = lost
 
     def name(self, x: int) -> str:
         return f"{'firm' if x & 1 else 'fickle'} {show(x >> 1, 40)}"

@@ -1,7 +1,5 @@
 """A board: shapes on a grid of unit squares, and the clicks on them that make each move."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal

@@ -1,7 +1,5 @@
 """Games whose position is one board or graph, and whose moves are named by what they touch."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

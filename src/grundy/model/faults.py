@@ -1,7 +1,5 @@
 """Messages about faults in a user's rules, which show the file, the line and the position."""
 
-from __future__ import annotations
-
 import inspect
 import re
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """A hash of a user's rules and of all that they rest on, by which a stored result knows them."""
 
-from __future__ import annotations
-
 import builtins
 import contextlib
 import dis

@@ -225,6 +225,11 @@ class Game:
         """One spelling for all the coordinates that `symmetric` makes the same position."""
         return in_order(coordinates) if self.symmetric else coordinates
 
+    @property
+    def memo_key(self) -> Callable[[Coordinates], Coordinates]:
+        """As `key`, unless another spelling might break `where`, which must not go unseen."""
+        return in_order if self.symmetric and self.where is None else tuple
+
     def option_key(self, option: Option) -> Hashable:
         """Equal for options that leave the same positions."""
         return isinstance(option, Offer), in_order(map(self.key, targets(option)))

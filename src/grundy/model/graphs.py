@@ -1,7 +1,5 @@
 """Graphs, and what is left of one in the course of a game."""
 
-from __future__ import annotations
-
 import itertools
 import re
 import unicodedata

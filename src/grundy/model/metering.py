@@ -81,10 +81,8 @@ class Pricing:
 
     def __init__(self, game: Game) -> None:
         self._game, self._opened, self._next = game, 0, 1
-        self._slow, self._line = (
-            False,
-            _STEPS_A_LINE * _INTERPRETED ** isinstance(game.rules, Unrun),
-        )
+        self._slow = False
+        self._line = _STEPS_A_LINE * _INTERPRETED ** isinstance(game.rules, Unrun)
         self.move = _STEPS_A_MOVE
 
     def options(self, position: Coordinates, spend: Spend, limited: bool) -> Iterator[Option]:

@@ -1,7 +1,5 @@
 """Tokens on a directed graph, each of which is one summand."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cached_property

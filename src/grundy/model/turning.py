@@ -1,7 +1,5 @@
 """Turning codes, in CGSuite's notation: which sets of coins a move may turn. Coins count from 1."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Iterator, Sequence

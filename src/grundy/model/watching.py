@@ -5,8 +5,6 @@ Rules that could make either slip run as a copy of themselves, in which each cal
 that may give a float goes through a `_Site`. Other rules run as they are.
 """
 
-from __future__ import annotations
-
 import ast
 import dis
 import functools

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from grundy.errors import InputError
+from grundy.errors import InputError, NotPlainError
 from grundy.expr import tidy
 from grundy.model.boards import BoardGame
 from grundy.model.coins import CoinGame
@@ -69,7 +69,7 @@ def takes_integers(game: Game) -> bool:
     kinds = {signature.kind(index) for index in range(count)}
     if kinds == {int} or str in kinds:
         return kinds == {int}
-    from grundy.rules import NotPlainError, form, integers, read_game
+    from grundy.rules import form, integers, read_game
 
     try:
         rules = read_game(game, integers(count))

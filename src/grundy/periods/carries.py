@@ -11,8 +11,6 @@ value is not. This takes in the tests of Austin and of Howse and Nowakowski, whi
 conditions for the same thing.
 """
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections import defaultdict, deque

@@ -14,8 +14,8 @@ from grundy.words import figure
 
 EVIDENCE = 16
 """A `checked` pattern is right on this many times the positions that it was fitted on."""
-_PIECE = 1 << 18
-_PROBES = 5
+_PIECE = 1 << 18  # Keeps temporary arrays small, and Ctrl-C prompt.
+_PROBES = 5  # Places that rule most periods out at once.
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,10 @@ from grundy.engines.heaps.sequence import NimSequence
 from grundy.engines.oracle import Oracle
 from grundy.errors import MemoryLimitError
 from grundy.model.game import Game
-from grundy.model.options import Option, targets
+from grundy.model.options import Option
 from grundy.model.turning import Spanned
 from grundy.periods.carries import Carries, TooManyStatesError, first_heap
-from grundy.periods.cycle import Periodic
+from grundy.periods.cycle import Cycle, Periodic
 from grundy.periods.moves import MoveFinder, Parts
 from grundy.periods.search import PeriodSearch
 from grundy.structure.codes import Reading
@@ -33,7 +33,7 @@ MOST_VALUES = 1_000_000
 """A histogram with more entries is left out."""
 PATIENCE = 6e7
 """Steps for a period, where no table could get there. That settles most that are known."""
-_MOST_LISTED_MOVES = 20_000
+_MOST_LISTED_MOVES = 20_000  # So many are quicker to try than an automaton is to make.
 
 
 class HeapOracle(Oracle):
@@ -161,38 +161,26 @@ class HeapOracle(Oracle):
             yield from self.reading.options(heap, parts)
 
     def count(self, label: int, *position: int) -> int | None:
-        """By residues, for splits in two."""
-        (heap,) = position
-        code, law = self.reading.code, self._reach(heap + 1)
-        if (
-            not law
-            or law.cycle.saltus
-            or isinstance(code, Spanned)
-            or code.endless
-            or code.most_parts > 2
-        ):
+        law = self._reach(position[0] + 1)
+        if not law or law.cycle.saltus or isinstance(self.reading.code, Spanned):
             return None
-        finder, total = MoveFinder(code, self.window, law.cycle, self._budget), 0
-        for parts, repeats in finder.classes(heap, label):
-            spellings = {tuple(sorted(targets(o))) for o in self.reading.options(heap, parts)}
-            total += repeats * len(spellings)
-        return total
+        return self._finder(law.cycle).count(position[0], label)
+
+    def _finder(self, cycle: Cycle | None) -> MoveFinder:
+        return MoveFinder(self.reading, self.window, cycle, self._budget)
 
     def _moves(self, heap: int, value: int) -> Iterator[Parts]:
         code, law = self.reading.code, self._reach(heap + 1)
         if isinstance(code, Spanned):
             return Coded(code.turning, self.label, self._budget).moves(heap, value)
         if law is None or not (law.cycle.saltus or code.tail):
-            return MoveFinder(code, self.window, law.cycle if law else None, self._budget).moves(
-                heap, value
-            )
+            return self._finder(law.cycle if law else None).moves(heap, value)
         if law.cycle.saltus and code.most_parts == 1 and code.most_added == 0:
             lefts = ((left,) * bool(left) for left in law.heaps_of(value) if left < heap)
             return (parts for parts in lefts if code.allows(heap, parts))
-        if heap < max(
-            first_heap(code, law.cycle), _MOST_LISTED_MOVES ** (1 / max(code.most_parts, 1))
-        ):
-            return MoveFinder(code, self.window, None, self._budget).moves(heap, value)
+        listed = _MOST_LISTED_MOVES ** (1 / max(code.most_parts, 1))
+        if heap < max(first_heap(code, law.cycle), listed):
+            return self._finder(None).moves(heap, value)
         try:
             self._carries = self._carries or Carries(code, law, self._budget.spend)
         except TooManyStatesError:

@@ -1,7 +1,5 @@
 """Extending a nim-sequence until a cycle in it is proved."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 
@@ -13,9 +11,9 @@ from grundy.periods.cycle import Cycle, Periodic, find_cycle, first_misfit
 from grundy.periods.theorems import Criterion
 from grundy.words import figure
 
-_FIRST_LOOK = 64
-_LEAST_EVIDENCE = 8
-_LARGE = 150
+_FIRST_LOOK = 64  # Heaps before the first look for a cycle.
+_LEAST_EVIDENCE = 8  # Fewer equal values are chance.
+_LARGE = 150  # With more heaps, the automaton costs more than a longer table.
 
 
 class FalseCycleError(Exception):

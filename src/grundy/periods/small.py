@@ -3,7 +3,7 @@
 from grundy.model.code import TAKE, Code
 from grundy.periods.cycle import Cycle
 
-_LARGEST_TAKE, _MOST_HEAPS = 48, 2000
+_LARGEST_TAKE, _MOST_HEAPS = 48, 2000  # Beyond these, the general search is as quick.
 
 
 def small_period(code: Code, stop: float) -> tuple[list[int], Cycle] | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
@@ -49,7 +48,7 @@ class Recognised(NamedTuple):
 
 
 def _guess(game: Game, budget: Budget) -> Reading | None:
-    from grundy.rules import NotPlainError, integers, read_game
+    from grundy.rules import integers, read_game
     from grundy.structure.codes import Reading, guess_code
 
     if game.code:
@@ -57,9 +56,8 @@ def _guess(game: Game, budget: Budget) -> Reading | None:
         return Reading(game.code, int(coins), coins=coins)
     if not game.signature.bare or game.signed or game.offers or isinstance(game, CoinGame):
         return None
-    with contextlib.suppress(NotPlainError, GrundyError), budget.allowance(_GUESS_STEPS):
+    with budget.trying(_GUESS_STEPS, GrundyError):
         return guess_code(read_game(game, integers(1)), int(bool(game.fault((0,)))), budget)
-    budget.check()
     return None
 
 
@@ -75,15 +73,11 @@ def _recognised(game: Game, guess: Reading, misere: bool, budget: Budget) -> Rec
     from grundy.laws.recognition import recognise
     from grundy.laws.symbolic import SymbolicGame
     from grundy.logic.prover import Prover
-    from grundy.logic.term import BeyondError
-    from grundy.rules import NotPlainError
 
-    failures = (BeyondError, NotPlainError, RecursionError)
-    with contextlib.suppress(*failures), budget.allowance(_PROOF_STEPS):
+    with budget.trying(_PROOF_STEPS):
         symbolic = SymbolicGame.of(game, 1, 1, misere, budget)
         if found := recognise(symbolic, Prover(budget, False, _PROOF_STEPS / 3), guess):
             return Recognised(found[0], symbolic, found[1])
-    budget.check()
     return None
 
 

@@ -14,7 +14,7 @@ from grundy.engines.oracles import Oracles
 from grundy.errors import MemoryLimitError, PatternError, TimeLimitError
 from grundy.model.convention import Play
 from grundy.model.game import Piece, Position
-from grundy.planning import corner
+from grundy.planning import corner, costs
 from grundy.planning.problem import Problem, Region, Want
 from grundy.planning.saved import SavedWork
 from grundy.runtime.budget import Budget
@@ -37,6 +37,8 @@ class Context(ABC):
         """What a census came from."""
         self.obstacles: list[str] = []
         """Why no method was quick, for the message at a limit."""
+        self.too_far: Problem | None = None
+        """One for which no method was sure to be quick."""
         self.pattern: PatternError | None = None
         """The offer of a pattern that was not trusted."""
         self.acyclic = False
@@ -140,10 +142,11 @@ class Context(ABC):
         try:
             yield
         except (MemoryLimitError, TimeLimitError) as error:
-            told = " ".join(dict.fromkeys([str(error), *self.obstacles]))
+            near = costs.nearest(self.too_far, self.budget.overtime()) if self.too_far else None
+            told = " ".join(dict.fromkeys(filter(None, [str(error), *self.obstacles, near])))
             raise self.pattern or type(error)(told) from None
         finally:
-            self.obstacles, self.pattern = [], None
+            self.obstacles, self.pattern, self.too_far = [], None, None
 
     def verified(self, box: Box, method: Callable[[Box], Found]) -> Found:
         """A census by a law or a shortcut, which must also be right on a corner of the box."""

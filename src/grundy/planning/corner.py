@@ -1,7 +1,5 @@
 """A count by a law or a shortcut checks itself, so that a fault in it is an error and no answer."""
 
-import contextlib
-import itertools
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -66,7 +64,7 @@ def _by_definition(box: Box, play: Play, budget: Budget) -> Census:
     sums = SumSearch(play is Play.MISERE, budget.spend)
 
     def label(state: State) -> int:
-        parts = [game.part(position) for position in state]
+        parts = box.parts(state)
         if play is Play.VALUES:
             return nim_sum(definition.label(at) for part in parts for at in part.components())
         return sums.label([(whole.game, whole.coordinates) for whole in (p.whole() for p in parts)])
@@ -79,12 +77,8 @@ def require_agreement(
 ) -> None:
     """On a corner of the box, if the definition gets there soon. It may be taken `copies` times."""
     corner, expected = corner_of(box, copies), None
-    starts = range(0, copies * len(box.ranges), len(box.ranges))
-    filters = (replace(f, start=f.start + i) for i, f in itertools.product(starts, box.filters))
-    sums = Box(box.games * copies, corner.ranges * copies, tuple(filters), box.summand)
-    with contextlib.suppress(GrundyError), budget.allowance(_STEPS):
-        expected = _by_definition(sums, play, budget)
-    budget.check()
+    with budget.trying(_STEPS, GrundyError):
+        expected = _by_definition(corner.repeated(copies), play, budget)
     if expected is None or not expected.histogram or (found := method(corner)) is None:
         return
 

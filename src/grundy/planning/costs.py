@@ -13,7 +13,7 @@ from types import FunctionType
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from grundy.engines.definition import Definition
-from grundy.errors import InputError
+from grundy.errors import InputError, NotPlainError
 from grundy.model.boards import Rectangles
 from grundy.model.coins import CoinGame
 from grundy.model.convention import Play
@@ -178,7 +178,7 @@ def splits(game: Game) -> bool:
 
 
 def is_compiled(game: Game, position: Coordinates) -> bool:
-    from grundy.rules import NotPlainError, read_game, shape_of
+    from grundy.rules import read_game, shape_of
 
     with contextlib.suppress(NotPlainError):
         return (shape := shape_of(position)) is not None and bool(read_game(game, shape))
@@ -187,7 +187,7 @@ def is_compiled(game: Game, position: Coordinates) -> bool:
 
 def _size(game: Game, position: Coordinates, budget: Budget) -> Estimate:
     """Its `steps` are the passes of loops at this one position."""
-    from grundy.rules import NotPlainError, form, integers, read_game
+    from grundy.rules import form, integers, read_game
 
     sizes = [abs(x) for x in position]
     whole = math.prod(size + 1 for size in sizes)

@@ -1,7 +1,5 @@
 """Counting a box that is too large to visit, from a term or a stream of its labels."""
 
-from __future__ import annotations
-
 import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from grundy.engines.arrays import Array
 from grundy.engines.box import Box, Census, of_outcomes
 from grundy.engines.oracle import Oracle
-from grundy.errors import MemoryLimitError
+from grundy.errors import MemoryLimitError, UndecidedError
 from grundy.logic.formulas import conjunction, eq
-from grundy.logic.prover import Prover, UndecidedError
-from grundy.logic.term import BeyondError, Term
+from grundy.logic.prover import Prover
+from grundy.logic.term import Term
 from grundy.periods.cycle import Periodic
 from grundy.periods.terms import term_of
 from grundy.planning.context import Context, Found
@@ -23,7 +21,7 @@ from grundy.shortcuts.paths import tally
 from grundy.shortcuts.terms import BoxTerms
 from grundy.words import roughly
 
-BEYOND = (BeyondError, UndecidedError, RecursionError)
+BEYOND = (UndecidedError, RecursionError)
 ONE_BY_ONE, FEW = 20_000_000, 20_000
 """The most positions that Python visits, and those that it visits before an automaton is made."""
 STREAMED = 10**8

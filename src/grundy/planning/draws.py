@@ -1,33 +1,18 @@
 """Tables and counts of games in which play may go on for ever."""
 
-from __future__ import annotations
-
-import itertools
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from grundy.engines.box import Box, Census, State, points, survey
-from grundy.engines.definition import BYTES_A_POSITION
+from grundy.engines.box import Box, Census, State, survey
 from grundy.engines.draws.analysis import Value
 from grundy.engines.draws.sums import LoopySums
 from grundy.engines.oracles import Oracles
-from grundy.errors import InputError
 from grundy.model.convention import Play
 from grundy.model.game import Part
 from grundy.nimbers import walsh
-from grundy.planning.costs import MAX_SEARCHED_COPIES
+from grundy.planning.context import Context
+from grundy.planning.copies import Figures, require_printable, starts_in, sums_of
 from grundy.runtime.budget import Budget
-from grundy.words import roughly
-
-
-def starts_in(box: Box, budget: Budget) -> list[list[Part]]:
-    budget.reserve_table(box.volume, 3 * BYTES_A_POSITION)
-    return [_parts(box, box.state(point)) for point in points(box.ranges) if box.holds(point)]
-
-
-def _parts(box: Box, state: State) -> list[Part]:
-    return [game.part(at) for game, at in zip(box.games, state, strict=True)]
 
 
 def census(box: Box, play: Play, budget: Budget, keep: bool) -> tuple[Census, str]:
@@ -36,7 +21,7 @@ def census(box: Box, play: Play, budget: Budget, keep: bool) -> tuple[Census, st
     top = max((sums.value(parts).finite or 0 for parts in starts), default=0)
 
     def label(state: State) -> int:
-        value = sums.value(_parts(box, state))
+        value = sums.value(box.parts(state))
         return top + 1 + (value.outcome == "D") if value.finite is None else value.finite
 
     found = survey(box, label, budget, keep)
@@ -44,24 +29,17 @@ def census(box: Box, play: Play, budget: Budget, keep: bool) -> tuple[Census, st
     return found, sums.method
 
 
-def outcomes(
-    parts: Sequence[Part], copies: int, mod: int | None, play: Play, budget: Budget
-) -> tuple[Counter[str], Counter[int] | None, str]:
-    """How many tuples of these are P and N, how many parts have each finite value, and how."""
-    sums = LoopySums(Oracles(play, budget), [[part] for part in parts])
+def of_copies(context: Context, parts: Sequence[Part], copies: int, mod: int | None) -> Figures:
+    require_printable(len(parts), copies, mod)
+    sums = LoopySums(Oracles(context.play, context.budget), [[part] for part in parts])
+    total = pow(len(parts), copies, mod)
+    context.sources.append(sums.method)
     if sums.whole:
-        if copies > MAX_SEARCHED_COPIES:
-            raise InputError(
-                f"Each sum is searched here, so give at most {MAX_SEARCHED_COPIES:,} copies."
-            )
-        count = math.comb(len(parts) + copies - 1, copies)
-        budget.reserve(count * 3 * BYTES_A_POSITION, f"A search of {roughly(count)} sums")
-        chosen = [*itertools.combinations_with_replacement(parts, copies)]
-        sums, found = LoopySums(sums.oracles, chosen), Counter[str]()
-        for parts_chosen in chosen:
-            repeats = math.prod(map(math.factorial, Counter(parts_chosen).values()))
-            found[sums.value(parts_chosen).outcome] += math.factorial(copies) // repeats
-        return found, None, sums.method
+        orders, found = dict(sums_of(parts, copies, context.budget)), Counter[str]()
+        sums = LoopySums(sums.oracles, orders)
+        for chosen, count in orders.items():
+            found[sums.value(chosen).outcome] += count
+        return Figures(found["P"], total, drawn=found["D"])
     values = Counter(_values(sums, parts))
     finite = Counter({v.finite: n for v, n in values.items() if v.finite is not None})
     exits = Counter[int]()
@@ -74,7 +52,7 @@ def outcomes(
     lost = sum(pow(entry, copies, wide) for entry, _ in pairs) // span.size
     exited = sum(pow(entry, copies - 1, wide) * other for entry, other in pairs) // span.size
     won = pow(finite.total(), copies, mod) - lost + copies * exited
-    return Counter(P=lost, N=won), finite, sums.method
+    return Figures(lost, total, finite, drawn=total - lost - won)
 
 
 def _values(sums: LoopySums, parts: Sequence[Part]) -> Iterator[Value]:

@@ -1,25 +1,21 @@
 """The searches for laws that one question makes, from the cache where that has the law."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 
 from grundy.answers import verdicts
 from grundy.certificates import cache
 from grundy.certificates.theorem import Theorem
-from grundy.errors import GrundyError, MemoryLimitError
+from grundy.errors import BeyondError, GrundyError, MemoryLimitError, NotPlainError
 from grundy.laws import steps
 from grundy.laws.proof import Proof
 from grundy.laws.question import Findings, Question
 from grundy.laws.search import TABLE_STEPS, LawSearch
 from grundy.laws.symbolic import SymbolicGame
-from grundy.logic.term import BeyondError
 from grundy.model.convention import Play
 from grundy.planning.context import Context
 from grundy.planning.law_oracles import ByLaw, LawOracle, Origin
 from grundy.planning.patterns import fitting_formula, fitting_period
-from grundy.rules import NotPlainError
 from grundy.rules.comparison import MisreadError
 from grundy.runtime.budget import Budget
 from grundy.words import cut, show
@@ -112,11 +108,9 @@ class Hunt:
             yield done
         self._budget.spend(history[-1][0])
         assert isinstance(theorem.proof, Proof)
-        self.findings.proof, self.findings.checked, self._cached = (
-            theorem.proof,
-            theorem.steps,
-            True,
-        )
+        self.findings.proof = theorem.proof
+        self.findings.checked = theorem.steps
+        self._cached = True
         self.accept()
 
     def accept(self) -> bool:

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from grundy.engines.oracle import Oracle
-from grundy.errors import UnsettledError
+from grundy.errors import BeyondError, UndecidedError, UnsettledError
 from grundy.laws.law import Law, read_law
 from grundy.laws.moves import label_by, option_formulas, options_labelled, sampled_options
 from grundy.laws.question import Question
@@ -15,8 +15,8 @@ from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.automata.counting import Ends
 from grundy.logic.closures import closure
 from grundy.logic.formulas import choice, substitute
-from grundy.logic.prover import Prover, UndecidedError
-from grundy.logic.term import BeyondError, Term, fresh
+from grundy.logic.prover import Prover
+from grundy.logic.term import Term, fresh
 from grundy.model.convention import Play
 from grundy.model.metering import metered
 from grundy.model.options import Coordinates, Offer, Option, targets
@@ -32,6 +32,10 @@ _FEW = 12
 """Fewer moves are counted by listing them."""
 
 
+Label = Callable[[Sequence[int]], int]
+TermOf = Callable[[Sequence[Term]], Term]
+
+
 class Origin(NamedTuple):
     text: str
     method: str
@@ -41,14 +45,27 @@ class Origin(NamedTuple):
 
 
 class LawOracle(Oracle):
-    """The labels of one game, or of its sums of some length, whose coordinates are in one row."""
+    """Of one game, or of its sums of some length. Its moves are found by running the rules."""
 
     splits, kind, method = True, "law", ""
 
-    def __init__(self, question: Question, budget: Budget, origin: Origin) -> None:
+    def __init__(
+        self, question: Question, budget: Budget, origin: Origin, label: Label, term: TermOf
+    ) -> None:
+        self._label, self._term = label, term
         self._game, self._names, self._play = question.game, question.names, question.play
         self._alone, self._budget = question.summands == 1, budget
         self.text, self.method, self.values, self.proved = origin
+
+    def label(self, *position: int) -> int:
+        return self._label(position)
+
+    def term(self, axes: Sequence[Term]) -> Term:
+        return self._term(axes)
+
+    def options(self, label: int, *position: int) -> Iterator[Option | None]:
+        found, complete = self._scanned(label, position) if self._alone else ([], False)
+        yield from [*found, *[None] * (not complete)]
 
     def source(self) -> str:
         return (
@@ -77,12 +94,11 @@ class LawOracle(Oracle):
     def _scanned(self, label: int, position: Coordinates) -> tuple[list[Option], bool]:
         """Among the first options that the rules give, and whether those were all."""
         found: list[Option] = []
-        with contextlib.suppress(UnsettledError), self._budget.allowance(_SCAN_STEPS):
+        with self._budget.trying(_SCAN_STEPS, UnsettledError):
             for option in metered(self._game, position, self._budget.spend):
                 self._budget.spend(_STEPS_AN_OPTION)
                 found += [option] * self._has(label, position, option)
             return found, True
-        self._budget.check()
         return found, False
 
 
@@ -92,42 +108,38 @@ class ByLaw(LawOracle):
     def __init__(
         self, question: Question, budget: Budget, origin: Origin, symbolic: SymbolicGame, law: Law
     ) -> None:
-        super().__init__(question, budget, origin)
-        self._symbolic, self._law, self._prover = (
-            symbolic,
-            law,
-            Prover(budget, symbolic.spec.signed),
-        )
+        super().__init__(question, budget, origin, self._labelled, self._stated)
+        self._symbolic, self._law = symbolic, law
+        self._prover = Prover(budget, symbolic.spec.signed)
         self.splits = symbolic.has("split")
         self._decided = cache(lambda position: label_by(symbolic, law, position, self._prover))
 
-    def term(self, axes: Sequence[Term]) -> Term:
+    def _stated(self, axes: Sequence[Term]) -> Term:
         stated = read_law(self._law, self._symbolic).term
         stated = stated if self.values else choice(stated, 0, 1)
         return substitute(stated, dict(zip(self._symbolic.position, axes, strict=True)))
 
     @cached_property
-    def _label(self) -> Callable[[Sequence[int]], int]:
+    def _closure(self) -> Label:
         if isinstance(law := self._law, Periodic):
             return lambda position: law.label(position[0])
         return closure(self.term(self._symbolic.position), self._names)
 
-    def label(self, *position: int) -> int:
+    def _labelled(self, position: Sequence[int]) -> int:
         try:
-            return self._label(position)
+            return self._closure(position)
         except BeyondError:  # A loop in the law.
             return self._decided(position)
 
     def options(self, label: int, *position: int) -> Iterator[Option | None]:
         try:
             yield from options_labelled(self._symbolic, self._prover, self._law, position, label)
-        except (BeyondError, UndecidedError):
+        except UndecidedError:
             if not self._alone:
                 raise
             sampled = sampled_options(self._symbolic, position)
             yield from (option for option in sampled if self._has(label, position, option))
-            found, complete = self._scanned(label, position)
-            yield from [*found, *[None] * (not complete)]
+            yield from super().options(label, *position)
 
     def count(self, label: int, *position: int) -> int | None:
         if sum(1 for _ in itertools.islice(self.options(label, *position), _FEW)) < _FEW:
@@ -135,7 +147,7 @@ class ByLaw(LawOracle):
         symmetric, wanted = bool(self._game.symmetric) and len(position) > 1, fresh("wanted")
         fixed = dict(zip(self._names, position, strict=True))
         fixed |= {wanted.name: label} if self.values else {}
-        with contextlib.suppress(BeyondError, UndecidedError):
+        with contextlib.suppress(UndecidedError):
             total = 0
             for to, formula in option_formulas(self._symbolic, self._law, wanted, symmetric):
                 ends: dict[str, Ends] = {x.name: (0, None) for x in to}
@@ -143,28 +155,3 @@ class ByLaw(LawOracle):
                 total += tally(self._prover, formula, ends)[0]
             return total if self._alone or not symmetric else None
         return None
-
-
-class ByFunction(LawOracle):
-    """A pattern in rules that only Python can run."""
-
-    def __init__(
-        self,
-        question: Question,
-        budget: Budget,
-        origin: Origin,
-        term: Callable[[Sequence[Term]], Term],
-        label: Callable[[Sequence[int]], int],
-    ) -> None:
-        super().__init__(question, budget, origin)
-        self._term, self._label = term, label
-
-    def term(self, axes: Sequence[Term]) -> Term:
-        return self._term(axes)
-
-    def label(self, *position: int) -> int:
-        return self._label(position)
-
-    def options(self, label: int, *position: int) -> Iterator[Option | None]:
-        found, complete = self._scanned(label, position) if self._alone else ([], False)
-        yield from [*found, *[None] * (not complete)]

@@ -1,7 +1,5 @@
 """Monoids for misère sums: that of tame games, or a quotient; and the exact search beside them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar

@@ -4,20 +4,19 @@ import contextlib
 import math
 from collections.abc import Sequence
 
-from grundy.errors import GrundyError, MemoryLimitError
+from grundy.errors import BeyondError, GrundyError, MemoryLimitError, NotPlainError
 from grundy.expr import Expression
 from grundy.laws import steps
 from grundy.laws.question import Findings, Question
 from grundy.logic.formulas import choice
-from grundy.logic.term import BeyondError, Term
+from grundy.logic.term import Term
 from grundy.model.convention import Play
 from grundy.model.game import Game
 from grundy.model.inspection import largest_number
 from grundy.periods.cycle import Cycle, Periodic
 from grundy.periods.terms import label_term
-from grundy.planning.law_oracles import ByFunction, ByLaw, LawOracle, Origin
+from grundy.planning.law_oracles import ByLaw, LawOracle, Origin
 from grundy.planning.table_periods import TablePeriod, labels_of, least_heap
-from grundy.rules import NotPlainError
 from grundy.runtime.budget import Budget
 from grundy.shortcuts.terms import read_term
 from grundy.words import cut, figure, plural
@@ -54,7 +53,7 @@ def fitting_formula(question: Question, found: Findings, budget: Budget) -> LawO
         result = written(tuple(position))
         return int(result if law.values else not result)
 
-    return ByFunction(question, budget, origin, term, label)
+    return LawOracle(question, budget, origin, label, term)
 
 
 def fitting_period(question: Question, budget: Budget) -> LawOracle | None:
@@ -64,10 +63,7 @@ def fitting_period(question: Question, budget: Budget) -> LawOracle | None:
         return None
     with contextlib.suppress(GrundyError):
         tables = TablePeriod(game, play, budget)
-        with (
-            contextlib.suppress(MemoryLimitError),
-            budget.allowance(min(_PERIOD_STEPS, (budget.granted or math.inf) / 4)),
-        ):
+        with budget.trying(budget.share(_PERIOD_STEPS, 4), MemoryLimitError):
             tables.run(math.inf, math.inf)
         if not (found := tables.result()) or found.period is None or found.preperiod is None:
             return None
@@ -90,6 +86,6 @@ def fitting_period(question: Question, budget: Budget) -> LawOracle | None:
         points = steps.farther([range(start, found.to + 1)], [False])
         if proved or not steps.against_guess(question, label, law.values, points, budget):
             origin = Origin(text, method, law.values, proved)
-            return ByFunction(question, budget, origin, term, label)
+            return LawOracle(question, budget, origin, label, term)
     budget.check()
     return None

@@ -28,7 +28,7 @@ class Region(Flag):
     BOX = auto()
     """The result is a `Census`."""
     COPIES = auto()
-    """The misère sums of some positions from a box. The result is a monoid, or the count."""
+    """The sums of several positions from a box. The result is `Figures`."""
     FORMULA = auto()
     """A box too large to visit. The result is an `Oracle` that has a term."""
     EVERYTHING = auto()
@@ -63,6 +63,7 @@ class Problem:
     keep: bool = False
     """Whether the labels of a box are kept, and not just counted."""
     copies: int = 1
+    mod: int | None = None
     question: Question | None = None
     rival: float = inf
     """The least cost that has been proposed so far."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from grundy.engines.box import Box, points
 from grundy.engines.symmetry import check_symmetry
-from grundy.errors import InputError, RulesError, UnsettledError
+from grundy.errors import InputError, NotPlainError, RulesError, UnsettledError
 from grundy.model import faults
 from grundy.model.game import Game, Piece
 from grundy.model.options import Coordinates, targets
@@ -90,7 +90,7 @@ def decide_symmetry(game: Game, width: int, budget: Budget, integers: bool = Tru
 
 
 def _is_proved(game: Game, width: int, budget: Budget) -> bool:
-    from grundy.rules import NotPlainError, integers, read_game
+    from grundy.rules import integers, read_game
     from grundy.rules.comparison import is_quick, probes
     from grundy.structure.piles import treats_piles_alike
 
@@ -109,23 +109,14 @@ def _is_proved(game: Game, width: int, budget: Budget) -> bool:
     from grundy.laws import symmetry
     from grundy.laws.symbolic import SymbolicGame
     from grundy.logic.prover import Prover
-    from grundy.logic.term import BeyondError
 
-    failures = (BeyondError, NotPlainError, RecursionError, UnsettledError)
     position = None
-    with (
-        contextlib.suppress(*failures),
-        budget.allowance(min(_STEPS, (budget.granted or math.inf) / 3)),
-    ):
+    with budget.trying(budget.share(_STEPS, 3), UnsettledError):
         symbolic = SymbolicGame.of(game, width, 1, False, budget)
-        if (
-            width < 2
-            or (position := symmetry.broken_at(symbolic, Prover(budget, game.signed, _STEPS)))
-            is None
-        ):
+        prover = Prover(budget, game.signed, _STEPS)
+        if width < 2 or (position := symmetry.broken_at(symbolic, prover)) is None:
             return True
         check_symmetry(game, position, budget)  # Its message names the move.
-    budget.check()
     if position:
         raise RulesError(
             f"{game!r} promises symmetric=True, but {game.show(position)} has a move that the same "

@@ -1,23 +1,16 @@
 """What the rules of one question's games have been shown to amount to."""
 
-from __future__ import annotations
-
-import contextlib
 import functools
-from collections.abc import Iterator
 
 from grundy.engines.segments import Segments
 from grundy.laws import conditions, segments
 from grundy.laws.intervals import intervals
 from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import linear
-from grundy.logic.prover import Prover, UndecidedError
-from grundy.logic.term import BeyondError
+from grundy.logic.prover import Prover
 from grundy.model.convention import Play
 from grundy.model.game import Game
 from grundy.planning.context import Context
-from grundy.rules import NotPlainError
-from grundy.runtime.budget import Budget
 from grundy.shortcuts.sweeps import RayBits, Rays, Sliding, Sweep
 from grundy.shortcuts.takes import TakesOracle
 
@@ -34,23 +27,16 @@ class Structure:
         self.takes = functools.cache(self._takes)
         self._segments = functools.cache(self._recognised)
 
-    @contextlib.contextmanager
-    def _trying(self) -> Iterator[Budget]:
-        failures = (BeyondError, NotPlainError, RecursionError, UndecidedError)
-        with contextlib.suppress(*failures), self._budget.allowance(_STEPS):
-            yield self._budget
-        self._budget.check()
-
     def _symbolic(self, game: Game, width: int) -> SymbolicGame | None:
         game.examine()
-        with self._trying() as budget:
+        with (budget := self._budget).trying(_STEPS):
             return SymbolicGame.of(game, width, 1, False, budget)
         return None
 
     def keeps_where(self, game: Game, width: int) -> bool:
         """Whether it is proved that no move leaves the game."""
         if symbolic := self.symbolic(game, width):
-            with self._trying() as budget:
+            with (budget := self._budget).trying(_STEPS):
                 staying = [*conditions.rules_hold(symbolic)][-1]
                 return Prover(budget, game.signed, _STEPS / 2).find(staying.violation) is None
         return False
@@ -61,7 +47,7 @@ class Structure:
 
     def _recognised(self, game: Game, width: int) -> Segments | None:
         if symbolic := self.symbolic(game, width):
-            with self._trying() as budget:
+            with (budget := self._budget).trying(_STEPS):
                 found = segments.recognise(symbolic, Prover(budget, False, _STEPS / 2))
                 # A false promise is left to the engines that name it.
                 return found if found and (not game.symmetric or found.symmetric) else None

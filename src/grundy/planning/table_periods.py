@@ -10,13 +10,11 @@ from grundy.certificates.theorem import Theorem
 from grundy.engines.arrays import Array
 from grundy.engines.box import FIRST, Box
 from grundy.engines.oracles import Oracles
-from grundy.errors import InputError
+from grundy.errors import InputError, UndecidedError
 from grundy.laws import window
 from grundy.laws.attempts import Attempts
 from grundy.laws.proof import FlawError
 from grundy.laws.symbolic import SymbolicGame
-from grundy.logic.prover import UndecidedError
-from grundy.logic.term import BeyondError
 from grundy.model.coins import CoinGame
 from grundy.model.convention import Play
 from grundy.model.game import Game
@@ -24,7 +22,6 @@ from grundy.periods.cycle import Periodic
 from grundy.periods.search import likely_cycle
 from grundy.planning.period_results import NO_THEOREM, described, weighed
 from grundy.results.period import Period
-from grundy.rules import NotPlainError
 from grundy.runtime.budget import Budget
 from grundy.words import figure
 
@@ -40,17 +37,7 @@ _LARGEST_START = 10_000
 
 def _with_window(game: Game, play: Play, budget: Budget) -> Attempts | None:
     """If a heap's label depends on just a few below it, in a way that repeats."""
-    failures = (
-        BeyondError,
-        FlawError,
-        NotPlainError,
-        RecursionError,
-        UndecidedError,
-    )
-    with (
-        contextlib.suppress(*failures),
-        budget.allowance(min(_PROOF_STEPS, (budget.granted or math.inf) / 2)),
-    ):
+    with budget.trying(budget.share(_PROOF_STEPS, 2), FlawError):
         symbolic = SymbolicGame.of(game, 1, 1, play is Play.MISERE, budget)
         if window.likely_window(symbolic) and (attempts := Attempts(symbolic, None, budget)).window:
             return attempts
@@ -111,7 +98,7 @@ class TablePeriod:
     def _prove(self, seen: Period, law: Periodic, attempts: Attempts, farthest: float) -> None:
         assert attempts.window
         reach, proof = window.reach(law, attempts.window), attempts.proof_of(law)
-        with contextlib.suppress(FlawError, BeyondError, UndecidedError):
+        with contextlib.suppress(FlawError, UndecidedError):
             if proof and reach <= farthest:
                 theorem = Theorem(
                     self._game.name, attempts.symbolic.spec, proof, attempts.verify(proof)

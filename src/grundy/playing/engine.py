@@ -18,7 +18,7 @@ from grundy.playing.remoteness import Fate, Remoteness, best
 from grundy.runtime.budget import Budget, Progress
 
 MOST_LISTED = 1000
-_MOST_WINNING, _FEW_WINNING = 200, 5
+_MOST_WINNING, _FEW_WINNING = 200, 5  # Compared for the quickest win.
 
 
 class Menu(NamedTuple):

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 from collections.abc import Iterator
 
-from grundy.errors import MemoryLimitError, UnsettledError
+from grundy.errors import BeyondError, MemoryLimitError, NotPlainError, UnsettledError
 from grundy.model.coins import CoinGame
 from grundy.model.game import Game
 from grundy.model.grids import GridGame
@@ -27,8 +27,6 @@ def _by_prover(game: Game, at: Coordinates, wanted: Option | None, budget: Budge
     from grundy.laws.moves import options_like
     from grundy.laws.symbolic import SymbolicGame
     from grundy.logic.prover import Prover
-    from grundy.logic.term import BeyondError
-    from grundy.rules import NotPlainError
 
     try:
         if all(type(x) is int for x in at):

@@ -1,22 +1,17 @@
 """The answer to `period`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from grundy.errors import InputError
+from grundy.results.proved import Provable
 from grundy.words import cut, elided, figure, full_repr, plural
-
-if TYPE_CHECKING:
-    from grundy.certificates.theorem import Theorem
 
 MOST_SHOWN = 60
 
 
 @dataclass(frozen=True)
-class Period:
+class Period(Provable):
     """g(n + period) = g(n) + saltus for every heap n from the preperiod on, both the least such."""
 
     status: Literal["proved", "checked", "unknown"]
@@ -40,15 +35,6 @@ class Period:
     """Why there is no proof."""
     _round: tuple[int, ...] = field(default=(), repr=False)
     """The first labels from the preperiod on."""
-    _theorem: Theorem | None = field(default=None, repr=False, compare=False)
-
-    def certificate(self) -> str:
-        """The proof as JSON, for `check`."""
-        from grundy.certificates import document
-
-        if self._theorem is None:
-            raise InputError("There is no certificate, since nothing was proved.")
-        return document.write(self._theorem)
 
     __repr__ = full_repr
 

@@ -1,24 +1,20 @@
 """The answer to `quotient`."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from grundy.model.game import Position
 from grundy.results.columns import aligned
+from grundy.results.proved import Provable
 from grundy.words import cut, elided, figure, full_repr, plural
-
-if TYPE_CHECKING:
-    from grundy.certificates.theorem import Theorem
 
 _WIDTH, _MOST_WORDS, _MOST_HEAPS, _MOST_POSITIONS = 100, 70, 200, 40
 
 
 @dataclass(frozen=True)
-class Quotient:
+class Quotient(Provable):
     """A misère quotient, verified for all sums. Its elements are words such as "ab^2"."""
 
     status: Literal["proved"]
@@ -41,14 +37,6 @@ class Quotient:
     method: str = field(default="", repr=False)
     notes: tuple[str, ...] = field(default=(), repr=False)
     """What ended the work before it had come as far as was asked."""
-    _theorem: Theorem | None = field(default=None, repr=False, compare=False)
-
-    def certificate(self) -> str:
-        """The proof as JSON, for `check`."""
-        from grundy.certificates import document
-
-        assert self._theorem
-        return document.write(self._theorem)
 
     __repr__ = full_repr
 

@@ -1,27 +1,23 @@
 """The answer to `prove` and `check`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from grundy.errors import InputError
 from grundy.model.convention import Outcome
 from grundy.model.displayed import Displayed
 from grundy.model.move import Move
 from grundy.results.columns import aligned
+from grundy.results.proved import Provable
 from grundy.words import cut, digits, full_repr, series, show
-
-if TYPE_CHECKING:
-    from grundy.certificates.theorem import Theorem
 
 Status = Literal["proved", "refuted", "checked", "unknown", "rejected"]
 _LONGEST_SHOWN = 2000
 
 
 @dataclass(frozen=True)
-class Verdict(Displayed):
+class Verdict(Provable, Displayed):
     """What is known of a game's law."""
 
     status: Status
@@ -56,21 +52,6 @@ class Verdict(Displayed):
     _statement: str = field(default="", repr=False)
     """What was proved, if it is no formula and no automaton."""
     _least: bool = field(default=True, repr=False)
-    _theorem: Theorem | None = field(default=None, repr=False, compare=False)
-
-    def _proof(self, what: str) -> Theorem:
-        if self._theorem is None:
-            cause = (
-                "the proof is the table itself" if self.status == "proved" else "nothing was proved"
-            )
-            raise InputError(f"There is no {what}, since {cause}.")
-        return self._theorem
-
-    def certificate(self) -> str:
-        """The proof as JSON, for `check`."""
-        from grundy.certificates import document
-
-        return document.write(self._proof("certificate"))
 
     def smtlib(self) -> str:
         """The proof's linear conditions as an SMT-LIB script."""

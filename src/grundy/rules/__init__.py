@@ -1,12 +1,11 @@
 """Plain integer rules, read from their source into a small typed form."""
 
 from grundy.rules.interpreter import FormError, interpret
-from grundy.rules.read import NotPlainError, read_expression, read_game, read_rules
+from grundy.rules.read import read_expression, read_game, read_rules
 from grundy.rules.shape import Shape, flatten, integers, shape_of, unflatten
 
 __all__ = [
     "FormError",
-    "NotPlainError",
     "Shape",
     "flatten",
     "integers",

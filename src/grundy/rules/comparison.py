@@ -8,14 +8,14 @@ import itertools
 import random
 from collections.abc import Iterable, Iterator, Sequence
 
-from grundy.errors import InputError, RulesError
+from grundy.errors import InputError, NotPlainError, RulesError
 from grundy.model import inspection
 from grundy.model.game import Game
 from grundy.model.options import Coordinates, Option, targets
 from grundy.rules import form
 from grundy.rules.form import Form
 from grundy.rules.interpreter import LINE, FormError, Metered, OutOfStepsError, interpret
-from grundy.rules.read import NotPlainError, read_game
+from grundy.rules.read import read_game
 from grundy.rules.shape import Shape, flatten, unflatten
 from grundy.runtime.budget import Budget
 

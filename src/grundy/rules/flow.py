@@ -4,8 +4,6 @@ The state maps slots (Python variables, lists and temporaries) to values. Where 
 different numbers in a slot, each path assigns its number to one new variable of the form.
 """
 
-from __future__ import annotations
-
 import contextlib
 import itertools
 from collections.abc import Callable, Hashable, Iterator, Sequence

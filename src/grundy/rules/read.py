@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+from grundy.errors import NotPlainError
 from grundy.expr import FUNCTIONS, Expression
 from grundy.model.game import Game
 from grundy.model.inspection import filename_of, located
@@ -26,10 +27,6 @@ from grundy.rules.values import (
 )
 
 _MOST_STATEMENTS = 6000
-
-
-class NotPlainError(Exception):
-    """Code is outside the subset that has a typed form. The message names the line."""
 
 
 def read_game(game: Game, shape: Shape) -> Form:

@@ -1,7 +1,5 @@
 """A game from text that is never run as Python: its moves come from the typed form."""
 
-from __future__ import annotations
-
 import ast
 import inspect
 import io
@@ -11,7 +9,7 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
-from grundy.errors import GrundyError, RulesError
+from grundy.errors import GrundyError, NotPlainError, RulesError
 from grundy.expr import Expression
 from grundy.model.decorator import game
 from grundy.model.faults import LocatedError
@@ -20,7 +18,7 @@ from grundy.model.inspection import Unrun, located
 from grundy.model.options import Offer, Split, offer, targets
 from grundy.rules import form, library
 from grundy.rules.interpreter import LINE, FormError, interpret
-from grundy.rules.read import NotPlainError, read_rules
+from grundy.rules.read import read_rules
 from grundy.rules.shape import Shape, flatten, integers, shape_of, unflatten
 from grundy.words import cut, series
 

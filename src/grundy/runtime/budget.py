@@ -17,7 +17,14 @@ from dataclasses import dataclass
 from types import TracebackType
 from typing import Any
 
-from grundy.errors import InputError, MemoryLimitError, TimeLimitError, UnsettledError
+from grundy.errors import (
+    InputError,
+    MemoryLimitError,
+    NotPlainError,
+    TimeLimitError,
+    UndecidedError,
+    UnsettledError,
+)
 from grundy.runtime.memory import default_memory_limit, refusal, resident_bytes
 from grundy.runtime.stopping import Stop, depth, is_delicate, stop
 from grundy.words import byte_size, roughly
@@ -168,6 +175,10 @@ class Budget:
         """For a search that may never end. A time limit says how long the user will wait."""
         return usual if self._time_limit is None else math.inf
 
+    def share(self, steps: float, parts: float) -> float:
+        """So many steps, but at most one of so many parts of the time limit."""
+        return min(steps, (self.granted or math.inf) / parts)
+
     def seconds_left(self) -> float:
         """For a library that must be told the time limit, since it cannot be stopped."""
         if self._time_limit is None:
@@ -219,6 +230,14 @@ class Budget:
             raise MemoryLimitError(refusal(self.memory_limit)) from None
         finally:
             self._end, self._firm_end = outer, firm
+
+    @contextlib.contextmanager
+    def trying(self, steps: float, *errors: type[Exception]) -> Iterator[None]:
+        """As `allowance`. It also leaves the block if the provers give up, or at these errors."""
+        usual = NotPlainError, RecursionError, UndecidedError
+        with contextlib.suppress(*usual, *errors), self.allowance(steps):
+            yield
+        self.check()  # One of those errors may have been a limit's.
 
     @contextlib.contextmanager
     def uninterrupted(self) -> Iterator[None]:

@@ -1,7 +1,5 @@
 """Stopping a thread that never looks at its budget, at a point where that does no harm."""
 
-from __future__ import annotations
-
 import signal
 import sys
 from collections.abc import Callable, Iterator

@@ -3,8 +3,6 @@
 Batches, edge lists and the lists of surveys are all read through this, a piece at a time.
 """
 
-from __future__ import annotations
-
 import contextlib
 import csv
 import itertools

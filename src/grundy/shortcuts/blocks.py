@@ -14,7 +14,7 @@ from grundy.logic.arithmetic import minus, operation
 from grundy.logic.formulas import conjunction, differ, disjunction, eq, le, negation
 from grundy.logic.term import Term, value
 
-_FAR = 10**60
+_FAR = 10**60  # Past any number in the rules; the prover checks the guess.
 
 
 @dataclass(frozen=True)

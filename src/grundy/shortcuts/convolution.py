@@ -4,8 +4,6 @@ Under the Walsh-Hadamard transform a value is a sign, so sums are products. Tupl
 multisets or sets, which Burnside's lemma counts from one part, by Newton's identities.
 """
 
-from __future__ import annotations
-
 import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence

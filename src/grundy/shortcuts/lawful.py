@@ -1,24 +1,23 @@
 """A census from a term for the labels, at any size."""
 
-from __future__ import annotations
-
 import random
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial, reduce
 
 from grundy.engines.box import Census, of_outcomes
+from grundy.errors import BeyondError
 from grundy.logic.arithmetic import operation
 from grundy.logic.automata.counting import walsh_entries
 from grundy.logic.automata.numeration import BINARY
 from grundy.logic.formulas import conjunction, eq
 from grundy.logic.prover import Prover
-from grundy.logic.term import BeyondError, Term, fresh, value
+from grundy.logic.term import Term, fresh, value
 from grundy.shortcuts.convolution import Tallies
 from grundy.shortcuts.paths import automaton_of, tally
 from grundy.shortcuts.terms import BoxTerms
 
-_MOST_VALUES, _SAMPLES = 300, 20
+_MOST_VALUES, _SAMPLES = 300, 20  # Each value takes an automaton.
 
 
 def census(prover: Prover, terms: BoxTerms, lost: Term) -> Census:

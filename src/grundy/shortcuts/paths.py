@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 
+from grundy.errors import BeyondError, UndecidedError
 from grundy.logic.arithmetic import linear, minus, operation
 from grundy.logic.arrays import magnitude
 from grundy.logic.automata.algebra import TooLargeError
@@ -12,12 +13,12 @@ from grundy.logic.automata.automaton import Automaton
 from grundy.logic.automata.counting import Ends, moments
 from grundy.logic.automata.lowering import natural
 from grundy.logic.formulas import TRUE, conjunction, eq
-from grundy.logic.prover import Prover, UndecidedError
-from grundy.logic.term import BeyondError, Term, fresh
+from grundy.logic.prover import Prover
+from grundy.logic.term import Term, fresh
 
 Polynomial = Counter[tuple[str, ...]]
 """Its monomials are sorted tuples of variables."""
-_MOST_DEGREE, _MOST_TRACKS = 6, 10
+_MOST_DEGREE, _MOST_TRACKS = 6, 10  # The work grows exponentially in both.
 
 
 def _polynomial(term: Term, tracks: dict[Term, Term]) -> Polynomial:

@@ -1,7 +1,5 @@
 """A census from labels that go by in pieces, with filters and sums worked out on arrays."""
 
-from __future__ import annotations
-
 import functools
 import itertools
 import math
@@ -24,7 +22,7 @@ from grundy.shortcuts.terms import BoxTerms
 
 Piece = tuple[list[Array], Array]
 """A coordinate for each axis, and labels. All broadcast to the labels' shape."""
-_PIECE = 1 << 18
+_PIECE = 1 << 18  # Keeps temporary arrays small.
 
 
 def values_at(term: Term, terms: BoxTerms, columns: list[Array], shape: tuple[int, ...]) -> Array:

@@ -1,7 +1,5 @@
 """Solvers for games of rays and windows, and for heaps with sliding takes."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import itertools
@@ -17,18 +15,19 @@ from grundy.engines.arrays import Array
 from grundy.engines.box import Box, Census, Point
 from grundy.engines.native import Routine
 from grundy.engines.oracle import Oracle
+from grundy.errors import UndecidedError
 from grundy.laws.intervals import Interval
 from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arrays import evaluate
 from grundy.logic.formulas import conjunction, disjunction, le, lt, negation
-from grundy.logic.prover import Prover, UndecidedError
-from grundy.logic.term import BeyondError, Term
+from grundy.logic.prover import Prover
+from grundy.logic.term import Term
 from grundy.model.convention import Play
 from grundy.runtime.budget import Budget
 from grundy.shortcuts.streams import Piece, census_of
 from grundy.shortcuts.terms import BoxTerms
 
-_PIECE = 1 << 17
+_PIECE = 1 << 17  # Keeps temporary arrays small.
 _PROOF_STEPS = 1e6
 """For proving that no heap is at fault. After that, each heap is tried."""
 
@@ -215,10 +214,8 @@ class RayBits(Rays):
             takes = np.array(position)[:, None] - columns
             near = ~takes.any(axis=0)
             for segment in self._game.segments:
-                beyond, step = (
-                    takes - np.array(segment.offset)[:, None],
-                    np.array(segment.step)[:, None],
-                )
+                beyond = takes - np.array(segment.offset)[:, None]
+                step = np.array(segment.step)[:, None]
                 count = beyond[step.argmax()] // max(step.max(), 1)
                 within = (count >= 0) & (count < (segment.length or math.inf))
                 near |= within & (beyond == count * step).all(axis=0)
@@ -289,7 +286,7 @@ class Sliding(Sweep):
             outside = disjunction(lt(low, least), le(self._symbolic.position[0], high))
             faults.append(conjunction(guard, le(low, high), outside))
         fault = conjunction(le(least, self._symbolic.position[0]), disjunction(*faults))
-        with contextlib.suppress(BeyondError, UndecidedError):
+        with contextlib.suppress(UndecidedError):
             if Prover(self._budget, False, _PROOF_STEPS).find(fault) is None:
                 return True
         for first in range(least, least + size, _PIECE):

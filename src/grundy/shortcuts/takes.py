@@ -9,12 +9,13 @@ from collections.abc import Iterator
 
 from grundy.engines.box import Point
 from grundy.engines.oracle import Oracle
+from grundy.errors import BeyondError, UndecidedError
 from grundy.laws.intervals import Interval, intervals
 from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import linear, number
 from grundy.logic.formulas import FALSE, TRUE, conjunction, disjunction, substitute
-from grundy.logic.prover import Prover, UndecidedError
-from grundy.logic.term import BeyondError, Term
+from grundy.logic.prover import Prover
+from grundy.logic.term import Term
 from grundy.runtime.budget import Budget
 from grundy.shortcuts.blocks import Blocks
 from grundy.shortcuts.maximum_nim import Recurrence
@@ -59,7 +60,7 @@ class TakesOracle(Oracle):
         def never(fault: Term) -> bool:
             try:
                 return fault is FALSE or prover.find(conjunction(domain, fault)) is None
-            except (BeyondError, UndecidedError):
+            except UndecidedError:
                 return False
 
         if not never(

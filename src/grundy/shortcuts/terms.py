@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grundy.engines import box as boxes
+from grundy.errors import BeyondError, NotPlainError
 from grundy.laws.symbolic import reading
 from grundy.logic.arithmetic import linear, number
 from grundy.logic.arrays import computable
 from grundy.logic.formulas import FALSE, TRUE, conjunction, substitute
-from grundy.logic.term import BeyondError, Term, variable
-from grundy.rules import NotPlainError, integers, read_expression
+from grundy.logic.term import Term, variable
+from grundy.rules import integers, read_expression
 from grundy.rules.form import Form
 
 

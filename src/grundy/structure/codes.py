@@ -3,8 +3,6 @@
 This is a guess. `laws/recognition.py` proves it or throws it out.
 """
 
-from __future__ import annotations
-
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -19,13 +17,13 @@ from grundy.rules.form import Form
 from grundy.rules.interpreter import Metered, OutOfStepsError
 from grundy.runtime.budget import Budget
 
-MOST_PARTS = 4
-_LARGEST_NUMBER = 5000
+MOST_PARTS = 4  # The proof tries every order of the parts.
+_LARGEST_NUMBER = 5000  # The sample lies beyond it, and Python lists its moves.
 _STEPS_A_MOVE, _MOST_PASSES = 8, 10**6
 """What the interpreter takes; and the passes of loops at one heap, which may yield nothing."""
 _MOST_MOVES = 60_000
-_ALL_TRIED = 48
-_MARGIN = 12
+_ALL_TRIED = 48  # Takes whose own heap is sampled too.
+_MARGIN = 12  # The longest tail that is recognised.
 
 
 class Spelling(NamedTuple):

@@ -1,17 +1,15 @@
 """The independent parts of a game as games, with their share of its `where`."""
 
-from __future__ import annotations
-
 import ast
 import copy
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from grundy.errors import RulesError
+from grundy.errors import NotPlainError, RulesError
 from grundy.model.game import Game
 from grundy.model.options import Coordinates, Option, targets
-from grundy.rules import NotPlainError, integers, read_game
+from grundy.rules import integers, read_game
 from grundy.rules.comparison import compared, is_quick, probes, require_same
 from grundy.rules.form import Form, expressions
 from grundy.rules.unrun import Written
@@ -21,7 +19,7 @@ from grundy.structure.sums import Summand, summands
 from grundy.structure.writing import UnwritableError, Writer
 from grundy.words import digits
 
-_FEW = 4
+_FEW = 4  # With more piles that are treated alike, two stand for all.
 
 
 class _PartGame(Game):

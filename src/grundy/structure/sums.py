@@ -4,8 +4,6 @@ The typed form is sliced to the moves of one group. If no other changing coordin
 slice, it is a game of its own.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 

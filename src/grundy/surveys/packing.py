@@ -1,7 +1,5 @@
 """Games as tasks that hold their own rules, so that a worker needs no shared disk."""
 
-from __future__ import annotations
-
 import ast
 import contextlib
 import functools

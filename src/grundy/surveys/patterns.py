@@ -1,7 +1,5 @@
 """GAMES on the command line: patterns, globs and lists, spelt out one name at a time."""
 
-from __future__ import annotations
-
 import contextlib
 import glob
 import itertools

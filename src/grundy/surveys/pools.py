@@ -1,7 +1,5 @@
 """Where batches run: on threads that each keep a process, or on the workers of Dask."""
 
-from __future__ import annotations
-
 import collections
 import concurrent.futures
 import contextlib

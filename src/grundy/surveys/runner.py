@@ -3,8 +3,6 @@
 The same function is the task on local threads and on a cluster.
 """
 
-from __future__ import annotations
-
 import contextlib
 import io
 import json

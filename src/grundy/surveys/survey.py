@@ -1,7 +1,5 @@
 """One question about each of many games."""
 
-from __future__ import annotations
-
 import contextlib
 import itertools
 import os

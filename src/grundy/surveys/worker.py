@@ -1,7 +1,5 @@
 """The process that runs a survey's rules: for each task of a batch, one line of JSON."""
 
-from __future__ import annotations
-
 import contextlib
 import gc
 import itertools

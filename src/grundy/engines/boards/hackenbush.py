@@ -1,7 +1,5 @@
 """Green Hackenbush of any size."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,7 +13,7 @@ from grundy.model.options import Option
 from grundy.runtime.budget import Budget
 
 _FUSION, _CUTS = Loop("fusion"), Loop("cuts")
-_BYTES_AN_EDGE = 300
+_BYTES_AN_EDGE = 300  # Of all the arrays together.
 
 
 def _truths(bush: Bush) -> Array:
@@ -37,10 +35,8 @@ class _Tree:
         ends = np.column_stack([np.array(ends, np.int64) for ends in (graph.tails, graph.heads)])
         halves = np.flatnonzero(present.repeat(2))
         rows = rows_of(graph.order, ends.ravel()[halves ^ 1], halves)
-        numbers, (vertices, cursors, *self._arrays) = (
-            np.full(graph.order, -1),
-            zeros(7, graph.order),
-        )
+        numbers = np.full(graph.order, -1)
+        (vertices, cursors, *self._arrays) = zeros(7, graph.order)
         self._count = _FUSION.ready(budget, 8 * len(halves))(
             graph.vertex(0), *rows, ends.ravel(), numbers, vertices, cursors, *self._arrays
         )

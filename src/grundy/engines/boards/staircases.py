@@ -1,7 +1,5 @@
 """Chomp, by a table of all the staircases within a given one. Their ranks index it."""
 
-from __future__ import annotations
-
 import itertools
 import operator
 from collections.abc import Iterator, Sequence
@@ -18,7 +16,7 @@ from grundy.model.options import Option
 from grundy.runtime.budget import Budget
 from grundy.runtime.checkpoint import Place
 
-_BITES_A_CALL = 20_000_000
+_BITES_A_CALL = 20_000_000  # Keeps Ctrl-C prompt.
 
 
 def _transposed(rows: Sequence[int]) -> list[int]:

@@ -1,7 +1,5 @@
 """For each number of values up to a bound, the nim-sums that they reach, as an array of bits."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 
@@ -54,10 +52,8 @@ class Levels:
 
     def missing(self, start: int, base: int) -> int:
         block = min(self._bits.shape[1], 256)
-        blocks, (high, low) = (
-            self._bits.reshape(len(self._bits), -1, block),
-            divmod(base, 64 * block),
-        )
+        blocks = self._bits.reshape(len(self._bits), -1, block)
+        (high, low) = divmod(base, 64 * block)
         from_zero = start <= (floor := self._known[1] if self._known[0] == base else 0)
         start = max(start, floor)
         while (index := start // (64 * block) ^ high) < blocks.shape[1]:

@@ -1,7 +1,5 @@
 """The values of single heads, and their moves, for coin games with no closed form."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The values that one coin's moves reach, given the values of the coins to its left."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import operator
@@ -13,7 +11,7 @@ from grundy.model.turning import Coins, Element, MoveFamily, Turning
 from grundy.nimbers import nim_sum
 from grundy.runtime.budget import Budget
 
-_FEW_SUMS = 500
+_FEW_SUMS = 500  # So many are quicker in sets than in arrays of bits.
 Missing = Callable[[int], int]
 """From a number, to the least one from there on that some set lacks."""
 

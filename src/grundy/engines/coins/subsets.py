@@ -1,7 +1,5 @@
 """The nim-sums of from `least` to `most` of some values, found without listing subsets."""
 
-from __future__ import annotations
-
 import functools
 import operator
 from collections.abc import Callable, Iterator

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.engines.box import FIRST, Box, Census, Point, State
+from grundy.engines.box import FIRST, MAX_RANGES, Box, Census, Point, State
 from grundy.engines.compiled import machine, slots
-from grundy.engines.compiled.grid import MOST_AXES, ordered_volume
+from grundy.engines.compiled.grid import ordered_volume
 from grundy.engines.compiled.machine import UnsuitableError
 from grundy.engines.compiled.plan import make_plan
 from grundy.engines.compiled.program import read_program
@@ -39,7 +39,7 @@ _STEPS_A_MOVE = 8
 """Of a position that the kernel hands back."""
 _SYMMETRY_STEPS = 10_000
 """For spot checks of `symmetric`, after the first few."""
-_WORTH_ORDERING, _MOST_ORDERED = 1_000_000, 8
+_WORTH_ORDERING, _MOST_ORDERED = 1_000_000, 8  # Sorting each move must repay itself.
 
 
 class Dense:
@@ -57,8 +57,8 @@ class Dense:
         else:
             self._shapes = _shapes(asked)
             ranges = _around(tuple(flatten(asked)))
-        if not 0 < len(ranges) <= MOST_AXES:
-            raise UnsuitableError(f"a table has 1 to {MOST_AXES} coordinates")
+        if not 0 < len(ranges) <= MAX_RANGES:
+            raise UnsuitableError(f"a table has 1 to {MAX_RANGES} coordinates")
         program = read_program(games, self._shapes, play, self.box, budget)
         self._plan = make_plan(ranges, self._wanted, self._neighbours)
         wide = self._plan.many_moves and play is Play.VALUES

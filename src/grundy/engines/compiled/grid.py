@@ -11,9 +11,8 @@ from grundy.engines.box import Point
 from grundy.engines.compiled.machine import UnsuitableError
 from grundy.runtime.budget import Budget
 
-_FARTHEST = 2**62
-MOST_AXES = 32
-_PIECE = 1 << 16
+_FARTHEST = 2**62  # The difference of two coordinates must fit a word.
+_PIECE = 1 << 16  # Keeps the temporary arrays small.
 
 
 class CellGrid:

@@ -18,9 +18,9 @@ from grundy.runtime.storage import cache_folder, write_cache
 _ENTRY = "grundy_kernel"
 _LOADED_STEPS, _CACHED_STEPS, COMPILING_STEPS = 5e3, 1e5, 8e5
 """What a kernel takes to start: in this process, from the cache, and from nothing."""
-_MOST_LOADED = 64
-_COMPILER_BYTES = 150_000_000
-_LOADER_BYTES = 60_000_000
+_MOST_LOADED = 64  # A survey may meet thousands of games.
+_COMPILER_BYTES = 150_000_000  # What importing Numba takes.
+_LOADER_BYTES = 60_000_000  # What importing llvmlite takes.
 
 
 class UnsuitableError(Exception):

@@ -12,8 +12,8 @@ from grundy.engines.box import Point
 from grundy.engines.compiled.machine import UnsuitableError
 from grundy.errors import GrundyError
 
-_MOST_MOVES = 400
-_MOST_TRIES = 60
+_MOST_MOVES = 400  # Of a sample position, which Python lists.
+_MOST_TRIES = 60  # At finding sample points that pass the filters.
 
 
 @dataclass(frozen=True)

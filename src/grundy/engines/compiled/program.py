@@ -6,9 +6,10 @@ from functools import cached_property
 
 from grundy.engines.box import Box, BoxExpression
 from grundy.engines.compiled.machine import UnsuitableError
+from grundy.errors import NotPlainError
 from grundy.model.convention import Play
 from grundy.model.game import Game
-from grundy.rules import NotPlainError, Shape, flatten, form, integers, read_expression
+from grundy.rules import Shape, flatten, form, integers, read_expression
 from grundy.rules.comparison import compared
 from grundy.rules.form import Form
 from grundy.runtime.budget import Budget

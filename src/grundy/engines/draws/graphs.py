@@ -1,13 +1,13 @@
 """The graph of all that play can reach: in one game, or in a whole sum."""
 
-from __future__ import annotations
-
+import functools
 from array import array
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from grundy.engines.definition import option_label
 from grundy.engines.draws.analysis import Analysis
+from grundy.engines.sums import Sum, Summands
 from grundy.engines.symmetry import spot_check_symmetry
 from grundy.model.arrows import Arrows
 from grundy.model.convention import Play
@@ -16,8 +16,6 @@ from grundy.model.metering import counted
 from grundy.model.options import Coordinates, Offer, Option, targets
 from grundy.model.tokens import TokenGame
 from grundy.runtime.budget import Budget
-
-Sum = tuple[int, ...]
 
 
 class SplitsError(Exception):
@@ -29,10 +27,6 @@ def _options(game: Game, at: Coordinates, count: int, budget: Budget) -> Iterato
     for option in counted(game, at, budget):
         budget.spend(2)
         yield (game.admit(at, option) if type(option) is tuple else game.admit_option(at, option))
-
-
-def _key(game: Game, at: Coordinates) -> Coordinates:
-    return game.key(at) if game.symmetric and game.where is None else at
 
 
 class _Explored:
@@ -80,7 +74,7 @@ class GameGraph(_Explored):
 
     def vertex(self, *left: Coordinates) -> int:
         """Of one position, or of none."""
-        return self._number(_key(self._game, left[0]) if left else None)
+        return self._number(self._game.memo_key(left[0]) if left else None)
 
     def _followers(self, state: Coordinates | None) -> Iterator[Hashable]:
         game = self._game
@@ -89,7 +83,7 @@ class GameGraph(_Explored):
                 option_label(game, Play.VALUES, option, [])  # Refuses an offer that was hidden.
             if len(left := targets(option)) > 1:
                 raise SplitsError
-            yield _key(game, left[0]) if left else None
+            yield game.memo_key(left[0]) if left else None
 
 
 class TokenGraph:
@@ -114,37 +108,12 @@ class SumGraph(_Explored):
     def __init__(self, misere: bool, budget: Budget) -> None:
         super().__init__(budget)
         self._misere = misere
-        self._codes: dict[tuple[Game, Coordinates], Sum] = {}
-        self._summands: list[tuple[Game, Coordinates]] = []
-        self._moves: dict[int, set[tuple[Sum, ...]]] = {}
+        self._summands = Summands(functools.partial(_options, budget=budget))
 
     def vertex(self, *choices: Sequence[Part]) -> int:
         """Of one sum, or of the offer of several."""
-        sums = [
-            self._sum(((w := p.whole()).game, w.coordinates) for p in choice) for choice in choices
-        ]
-        return self._number(_state(sums))
-
-    def _sum(self, summands: Iterable[tuple[Game, Coordinates]]) -> Sum:
-        """Without the parts that have no move."""
-        codes: list[int] = []
-        for game, at in summands:
-            if (key := (game, _key(game, at))) not in self._codes:
-                alive = next(game.options(at), None) is not None
-                self._codes[key] = (len(self._summands),) * alive
-                self._summands.append(key)
-            codes += self._codes[key]
-        return tuple(sorted(codes))
-
-    def _left_by(self, code: int) -> set[tuple[Sum, ...]]:
-        if code not in self._moves:
-            (game, at), moves = self._summands[code], set()
-            for option in _options(game, at, code, self._budget):
-                parts = [(game, target) for target in targets(option)]
-                sums = [[part] for part in parts] if isinstance(option, Offer) else [parts]
-                moves.add(tuple(map(self._sum, sums)))
-            self._moves[code] = moves
-        return self._moves[code]
+        pieces = ([((w := p.whole()).game, w.coordinates) for p in choice] for choice in choices)
+        return self._number(_state([*map(self._summands.sum, pieces)]))
 
     def _followers(self, state: Any) -> Iterator[Hashable]:
         if isinstance(state, frozenset):
@@ -154,10 +123,7 @@ class SumGraph(_Explored):
         elif state[0] is None:
             yield state[1]
         else:
-            for place, code in enumerate(state):
-                rest = state[:place] + state[place + 1 :]
-                for choices in self._left_by(code) if code not in rest[:place] else ():
-                    yield _state([tuple(sorted(rest + choice)) for choice in choices])
+            yield from map(_state, self._summands.moves(state))
 
 
 def _state(sums: Sequence[Sum]) -> Hashable:

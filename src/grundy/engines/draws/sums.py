@@ -1,7 +1,5 @@
 """The generalised value of any sum."""
 
-from __future__ import annotations
-
 import functools
 import operator
 from collections.abc import Iterable, Sequence

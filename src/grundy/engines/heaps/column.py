@@ -12,7 +12,7 @@ CYCLES_A_STEP = 3000
 """Of a processor, in which the engines reckon their costs."""
 _SLACK = 1024
 """Vectors read this far past the last heap."""
-_PIECE, _MOST_BINS = 1 << 20, 1 << 25
+_PIECE, _MOST_BINS = 1 << 20, 1 << 25  # Both keep temporary arrays small.
 
 
 def pieces(start: int, stop: int) -> Iterator[slice]:

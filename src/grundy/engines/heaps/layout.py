@@ -1,7 +1,5 @@
 """A code and a space, as the arrays that the kernels read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

@@ -15,11 +15,11 @@ from grundy.engines.native import Routine
 from grundy.model.code import ANY, DISTINCT, Code
 from grundy.runtime.budget import Budget, cores
 
-_CALL_CYCLES, _SHARED_CYCLES = 100_000_000, 12_000
+_CALL_CYCLES, _SHARED_CYCLES = 100_000_000, 12_000  # For Ctrl-C; and a heap worth sharing.
 _NO_GUESSES = np.zeros(0, np.int64)
 _RESTART_CYCLES = 3_000_000
 """What a rare heap costs the sparse method when it turns up."""
-_MOST_SPARSE_BOUND = 4096
+_MOST_SPARSE_BOUND = 4096  # The window grows with the values.
 MOST_BOUND = 1 << 15
 
 
@@ -111,12 +111,10 @@ class Octal:
             column.put(bound)
 
     def _in_two_threads(self, stop: int) -> None:
-        column, guesses, first, missed = (
-            self._column,
-            np.zeros(AHEAD, np.int64),
-            self._column.size,
-            0,
-        )
+        column = self._column
+        guesses = np.zeros(AHEAD, np.int64)
+        first = self._column.size
+        missed = 0
         with ThreadPoolExecutor(1, "grundy kernel") as helper:
             while column.size < stop:
                 start, end = column.size, min(column.size + AHEAD, stop)

@@ -1,8 +1,7 @@
 """A code's nim-sequence, extended on demand by the method that suits it."""
 
-from __future__ import annotations
-
 import copy
+import math
 from collections.abc import Callable
 from typing import Protocol
 
@@ -16,7 +15,7 @@ from grundy.engines.heaps.general import General
 from grundy.engines.heaps.space import Space, Tally
 from grundy.engines.heaps.spanned import Coins
 from grundy.engines.native import Routine
-from grundy.model.code import Code
+from grundy.model.code import Code, Squares
 from grundy.model.turning import Spanned
 from grundy.runtime.budget import Budget
 
@@ -129,8 +128,8 @@ class NimSequence:
         size = max(self.column.size, 1)
         sparse = isinstance(self._kernel, octal.Octal) and self._kernel.has_space()
         steady = self.code.most_parts < 2 or sparse
-        heaps = min(stop, 10**30)
-        return max(heaps - size, 0) * self._price * (1 if steady else heaps / size / 2)
+        heaps, power = min(stop, 10**30), 0.5 if isinstance(self.code, Squares) else 1.0 - steady
+        return max(heaps - size, 0) * self._price * math.pow(heaps / size, power) / (1 + power)
 
     def _consider_kernel(self) -> None:
         name = "propose" if isinstance(self._kernel, subtraction.Planes) else "quadratic"

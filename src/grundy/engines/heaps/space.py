@@ -1,7 +1,5 @@
 """Sparse spaces: a mask that makes few heaps rare."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -3,8 +3,6 @@
 A heap is settled only once it and all before it are confirmed.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
@@ -19,10 +17,10 @@ from grundy.engines.heaps.witnesses import Witnesses
 from grundy.engines.native import Routine
 from grundy.runtime.budget import Budget, cores
 
-_FIRST_RUN = 1024
+_FIRST_RUN = 1024  # Short, since a new rare heap throws a run away.
 _RUN_CYCLES, _WAIT_SECONDS = 36e6, 0.012
 """A run grows until it takes about this long, which keeps Ctrl-C prompt."""
-_FUEL = 20_000_000
+_FUEL = 20_000_000  # Keeps Ctrl-C prompt.
 _MOST_AHEAD = 8
 """Runs that are proposed and not yet settled."""
 

@@ -4,8 +4,6 @@ As in a knapsack, each size of part is added in turn to all the splits that are 
 of values is a column of bytes, and adding a part permutes its bits.
 """
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterable
 

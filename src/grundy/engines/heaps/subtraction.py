@@ -12,7 +12,7 @@ from grundy.model.code import TAKE, Code, Way
 from grundy.runtime.budget import Budget
 from grundy.words import runs
 
-_STEPS_A_CALL = 40_000
+_STEPS_A_CALL = 40_000  # Keeps Ctrl-C prompt, as the next does.
 _BYTES_A_CALL = 400_000_000
 MOST_BOUND = 2048
 FIRST_HEAP = 64

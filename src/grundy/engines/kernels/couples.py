@@ -183,10 +183,8 @@ def searcher(moves: Function, split: Function, score: Function) -> Function:
         if stack[root + at.KEY]:
             option = stack[root + at.FIRST]
             split(rules, stack, root + at.KEY, 1, at.HEADER, at.HEADER + row)
-            stack[option + at.MAIN], stack[option + at.REST] = (
-                stack[at.HEADER],
-                stack[at.HEADER + row],
-            )
+            stack[option + at.MAIN] = stack[at.HEADER]
+            stack[option + at.REST] = stack[at.HEADER + row]
             stack[root + at.KEY] = 0
         for step in range(fuel):
             verdict = OPEN
@@ -229,10 +227,8 @@ def searcher(moves: Function, split: Function, score: Function) -> Function:
                         ]
                         frame += FRAME
                         stack[frame + at.KEY], stack[frame + at.ASKED] = key, asked
-                        stack[frame + at.RULED_OUT], stack[frame + at.BEGUN] = (
-                            known,
-                            stack[at.NODES],
-                        )
+                        stack[frame + at.RULED_OUT] = known
+                        stack[frame + at.BEGUN] = stack[at.NODES]
                         stack[frame + at.FIRST] = stack[frame + at.NEXT] = top
                         stack[frame + at.CHOSEN] = stack[frame + at.TRIAL] = 0
                         stack[at.NODES] += 1

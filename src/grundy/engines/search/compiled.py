@@ -1,7 +1,5 @@
 """Driving the compiled search: its table, which grows while memory allows, and its threads."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 

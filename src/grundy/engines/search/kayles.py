@@ -4,8 +4,6 @@ A key is a connected graph, as text, and the bits of the vertices that are left 
 graph too large for a kernel is numbered afresh, so that like pieces often get one key.
 """
 
-from __future__ import annotations
-
 import functools
 import itertools
 from collections.abc import Iterator, Sequence
@@ -20,7 +18,7 @@ Piece = tuple[str, int]
 Links = Sequence[int]
 """For each vertex, the bits of its neighbours, and its own if it has a loop."""
 
-_MOST_SYMMETRIES, _MOST_TRIES = 96, 20_000
+_MOST_SYMMETRIES, _MOST_TRIES = 96, 20_000  # Each symmetry is applied to every key.
 
 
 @functools.lru_cache(256)

@@ -23,7 +23,7 @@ _GLANCE = 5e4
 """Steps of search before a kernel is looked for."""
 _SLOW_TO_COMPILE = 3
 """These kernels take some times longer than most."""
-_WORTH_A_TABLE, _MOST_TABLES = 14, 4
+_WORTH_A_TABLE, _MOST_TABLES = 14, 4  # A smaller key is quicker in Python; tables are large.
 
 
 class _KernelDueError(Exception):

@@ -5,8 +5,6 @@ their values, and the largest is asked for just one. The bounds from the table a
 of options are after Beling and Rogalski, "On pruning search trees of impartial games".
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import TypeVar
 

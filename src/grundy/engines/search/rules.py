@@ -1,7 +1,5 @@
 """What the pruned search needs of a game."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -49,9 +47,7 @@ class Rules:
 
 
 def packing_words(
-    neighbours: Sequence[int],
-    moves: Sequence[tuple[int, int]],
-    symmetries: Sequence[Sequence[int]],
+    neighbours: Sequence[int], moves: Sequence[tuple[int, int]], symmetries: Sequence[Sequence[int]]
 ) -> list[int]:
     """For `kernels/packing.py`. A move needs some items and takes some, each as bits."""
     words = [len(moves), len(symmetries), *neighbours, *[0] * (at.MOST_ITEMS - len(neighbours))]

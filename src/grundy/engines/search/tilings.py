@@ -1,7 +1,5 @@
 """Placing polyominoes, for the search. A key is a cropped picture, with 1 for a free square."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Iterator, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """A user's rules, for the search, with the `canonical` and `components` that they supply."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import itertools
@@ -21,7 +19,7 @@ from grundy.model.options import Coordinates, Offer, targets
 from grundy.nimbers import mex, nim_sum
 from grundy.runtime.budget import Budget
 
-_MOST_COUNTED = 1000
+_MOST_COUNTED = 1000  # The count only orders the options.
 _CHECK_STEPS, _FIRST_STEPS, _STEPS_A_POSITION = 120, 30_000, 0.05
 """The moves that one spot check may follow, that all may at first, and what they then earn."""
 
@@ -76,7 +74,7 @@ class UserRules(Rules):
             assert game.canonical
             (parts[i],) = self._given(game.canonical, part, False)
             self._spot_check("canonical", part, parts[i : i + 1])
-        return parts if game.where else [*map(game.key, parts)]
+        return [*map(game.memo_key, parts)]
 
     def _leaves(self, position: Coordinates) -> Iterator[list[Coordinates]]:
         game = self._game

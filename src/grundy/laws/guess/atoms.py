@@ -15,8 +15,8 @@ from grundy.logic.python import NOT
 Maker = Callable[[bool], Candidate]
 """Writes a test, or its opposite. Most tests are never written."""
 
-_FEW_VALUES = 14
-_MOST_MODULUS = 64
+_FEW_VALUES = 14  # The smallest; laws seldom compare with others.
+_MOST_MODULUS = 64  # A sample is too small to show a larger one.
 
 
 def bits(flags: Array) -> Array:

@@ -9,12 +9,12 @@ from grundy.laws.guess.columns import Array, Candidate, all_of, any_of, shortest
 from grundy.runtime.budget import Spend
 
 Case = frozenset[int]
-_BEAM = 4
-_MOST_TESTS = 6
-_MOST_CASES = 8
+_BEAM = 4  # The work grows with it.
+_MOST_TESTS = 6  # In a case. With more, a formula only memorises its table.
+_MOST_CASES = 8  # Likewise.
 _OVERHEADS = (20, -2)
 """What a case costs beyond its tests: much favours few large cases, and little plain ones."""
-_PLAIN = 16
+_PLAIN = 16  # A cheaper formula is not worth a second search.
 _STEPS_A_CASE, _WORDS_A_STEP = 150, 100
 """Measured, for trying every test beside one case."""
 

@@ -23,7 +23,7 @@ from grundy.laws.guess.columns import (
 )
 from grundy.logic.python import AND, COMPARISON
 
-_MOST_PAIRED = 6
+_MOST_PAIRED = 6  # With more coordinates, the pairs and subsets are too many.
 
 
 def _total(terms: Sequence[Candidate]) -> Candidate:

@@ -17,9 +17,9 @@ from grundy.runtime.budget import Spend
 Prefix = tuple[tuple[Pair, int], ...]
 """For each track, the value of its digits so far and the last of them."""
 
-_MOST_STATES = 600
-_MOST_SYMBOLS = 256
-_DEEPEST = 40
+_MOST_STATES = 600  # A larger automaton only memorises its table.
+_MOST_SYMBOLS = 256  # Each state tries each.
+_DEEPEST = 40  # More digits than any table has.
 _STEPS_A_SYMBOL = 50
 """Measured."""
 

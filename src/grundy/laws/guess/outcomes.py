@@ -25,13 +25,13 @@ from grundy.runtime.budget import Spend
 
 _SHORT = 12
 """A formula this cheap is not worth trying to better."""
-_LONGEST = 150
-_SEEN = 256
-_MOST_ROWS = 24
+_LONGEST = 150  # A dearer formula only memorises its table.
+_SEEN = 256  # Positions of each kind that the first guess is made on.
+_MOST_ROWS = 24  # Each row gets a search.
 ORDERLY = 0.55
 """Cases by rows are easier to read than a tangle of the same length."""
-_MOST_EXCEPTIONS = 24
-_PIECE = 1 << 17
+_MOST_EXCEPTIONS = 24  # Each is written out in the law.
+_PIECE = 1 << 17  # Most wrong formulas fail in the first.
 _STEPS_A_ROW, _STEPS_A_TEST = 1000, 6
 """Measured: for a law of one row, and for making a test and trying it on a few positions."""
 

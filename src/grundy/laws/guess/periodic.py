@@ -12,28 +12,20 @@ from grundy.laws.guess.columns import (
     shortest,
     when,
 )
-from grundy.periods.cycle import Periodic
+from grundy.periods.cycle import Periodic, find_cycle
 
-_MOST_LISTED = 400
+_MOST_LISTED = 400  # A longer list would pass the length of an expression.
 
 
 def find_period(labels: Array, start: int = 0, values: bool = True) -> Periodic | None:
     """A period that the last third of a sequence keeps, and that is seen at least twice."""
-    if (count := len(labels)) < 4:
+    if len(labels) < 4:
         return None
-    low, high = int(labels.min()), int(labels.max())
-    text = (labels - low).astype(np.min_scalar_type(high - low))
-    # Backwards, since Python's search takes linear time only from left to right.
-    data, size, tail = text[::-1].tobytes(), text.itemsize, max(count // 3, 2)
-    place = data.find(data[: tail * size], size)
-    if place < 0 or place % size:
+    cycle = find_cycle(labels, max(len(labels) // 3, 2), False, lambda: None)
+    if not cycle or cycle.preperiod + 2 * cycle.period > len(labels):
         return None
-    period = place // size
-    misses = labels[period:] != labels[:-period]
-    head = len(misses) - int(misses[::-1].argmax()) if misses.any() else 0
-    if count - head < 2 * period:
-        return None
-    return Periodic.ending(start, labels[: head + period].copy(), period, values)
+    first = labels[: cycle.preperiod + cycle.period].copy()
+    return Periodic.ending(start, first, cycle.period, values)
 
 
 def residue_test(x: Candidate, holds: Array) -> Candidate:

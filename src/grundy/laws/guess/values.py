@@ -14,8 +14,8 @@ from grundy.laws.guess.outcomes import ORDERLY, Guesser, few, mismatches
 from grundy.laws.sample import Sample
 from grundy.logic.python import COMPARISON
 
-_MOST_ROWS = 12
-_MOST_CASES = 3
+_MOST_ROWS = 12  # Each row gets a search.
+_MOST_CASES = 3  # With more, a formula only memorises its table.
 _CLEVER = ("bit_", "isqrt", "&", "<<")
 """Such terms fit a part of a table by accident."""
 

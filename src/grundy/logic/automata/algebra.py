@@ -16,8 +16,8 @@ from grundy.runtime.budget import Spend
 
 S = TypeVar("S", bound=Hashable)
 
-_MOST_SYMBOLS = 1 << 13
-_MOST_CELLS = 1 << 24
+_MOST_SYMBOLS = 1 << 13  # Thirteen binary tracks.
+_MOST_CELLS = 1 << 24  # A table of 64 MB.
 _STEPS_A_CALL, _STEPS_A_ITEM, _STEPS_A_CELL = 25, 0.3, 0.02
 """Measured: for some calls of NumPy, an item that Python handles, and a cell of an array."""
 

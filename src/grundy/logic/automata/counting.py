@@ -6,8 +6,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
+from grundy.errors import BeyondError
 from grundy.logic.automata.automaton import Automaton
-from grundy.logic.term import BeyondError
 
 Ends = tuple[int, int | None]
 """The least and the largest value of a track. With no largest, it must have finitely many."""
@@ -16,7 +16,7 @@ Monomial = tuple[int, ...]
 Tight = tuple[tuple[bool, bool], ...]
 """For each track, whether its digits so far are those of its least value, and of its largest."""
 Place = tuple[int, Tight]
-_MOST_CLASSES = 20_000
+_MOST_CLASSES = 20_000  # Python follows each through every digit.
 
 
 def _divisors(monomial: Monomial) -> list[Monomial]:

@@ -9,22 +9,13 @@ from grundy.logic.automata.algebra import Algebra, TooLargeError
 from grundy.logic.automata.automaton import Automaton
 from grundy.logic.automata.lowering import COUNTS
 from grundy.logic.automata.numeration import Numeration
-from grundy.logic.formulas import (
-    FALSE,
-    conjunction,
-    disjunction,
-    either,
-    eq,
-    le,
-    lt,
-    property_of,
-)
+from grundy.logic.formulas import FALSE, conjunction, disjunction, either, eq, le, lt, property_of
 from grundy.logic.term import MEANINGS, Model, Predicate, Term, variable
 from grundy.runtime.budget import Budget
 
 _LARGE = 64
 """From here on, a constant costs fewer states on a track of its own."""
-_MOST_COUNTED = 4096
+_MOST_COUNTED = 4096  # A counter needs a state for each value.
 
 
 def _name_for(term: Term, *around: Term) -> Term:

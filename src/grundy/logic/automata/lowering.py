@@ -2,22 +2,15 @@
 
 import math
 
-from grundy.logic.arithmetic import (
-    at_least,
-    linear,
-    minus,
-    operation,
-    plus,
-    remainder,
-    times,
-)
+from grundy.errors import BeyondError
+from grundy.logic.arithmetic import at_least, linear, minus, operation, plus, remainder, times
 from grundy.logic.automata.numeration import BINARY, ZECKENDORF, Numeration
 from grundy.logic.formulas import by_cases, choice, eq, le, lookup_by_cases
 from grundy.logic.smtlib import describe
-from grundy.logic.term import MEANINGS, BeyondError, Term, make, subterms
+from grundy.logic.term import MEANINGS, Term, make, subterms
 
 COUNTS = ("digits", "bit_count")
-_MOST_CASES = 65
+_MOST_CASES = 65  # The shifts of a word, from 0 to 64.
 
 
 def numeration_for(*formulas: Term) -> Numeration | None:
