@@ -15,7 +15,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 ROOT = Path(__file__).parent.parent
-RULES = next((ROOT / "src/grundy/web/examples").glob("*Wythoff*")).read_text()
+RULES = next((ROOT / "src/grundy/web/examples").glob("*wythoff*")).read_text()
 sys.path.append(str(ROOT / "tests"))
 import serving  # noqa: E402
 

@@ -16,6 +16,7 @@ WITH_EXAMPLES = [page for page in PAGES if re.search("```(console|pycon)", page.
 
 def alike(text):
     """Where Z3 runs out of steps, which depends on its version, automata check the same step."""
+    text = re.sub(r"(?m)^Checked by (Z3|automata in base 2| and )+\.", "Checked.", text)
     return re.sub(r"(?m)^  (Z3|automata in base 2): +", "  checked: ", text)
 
 

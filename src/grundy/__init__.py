@@ -26,6 +26,7 @@ from grundy.results.count import Count
 from grundy.results.period import Period
 from grundy.results.solution import Solution
 from grundy.results.verdict import Verdict
+from grundy.results.written import Writable
 from grundy.runtime.budget import Progress
 from grundy.version import __version__ as __version__
 
@@ -109,4 +110,11 @@ def _html_of(value: Any) -> str:
     return html_of(value)
 
 
+def _text_of(value: Any, suffix: str) -> str:
+    from grundy.api.writing import text_of
+
+    return text_of(value, suffix)
+
+
 Displayed._render = _html_of
+Writable._compose = _text_of

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 pytestmark = [
     pytest.mark.skipif(
-        not serving.CHROMIUM and not os.environ.get("GRUNDY_REQUIRE_BROWSER"),
+        not serving.CHROMIUM and not os.environ.get("GRUNDY_REQUIRE_TOOLS"),
         reason="the browser tests need chromium on the PATH",
     ),
     pytest.mark.xdist_group("browser"),

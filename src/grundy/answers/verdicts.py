@@ -6,18 +6,15 @@ from dataclasses import replace
 
 from grundy.certificates.quotient import QuotientProof
 from grundy.certificates.theorem import PeriodProof, Theorem
-from grundy.errors import BeyondError, UnsettledError
+from grundy.errors import BeyondError
 from grundy.expr import Expression
 from grundy.laws.guess.periodic import spelt_out
 from grundy.laws.law import Formula, Law, Learnt, read_law
 from grundy.laws.proof import Checked, Proof
 from grundy.laws.question import Counterexample, Question
-from grundy.laws.strategy import strategy
 from grundy.laws.symbolic import SymbolicGame
 from grundy.laws.wording import in_words
-from grundy.logic.automata.lowering import numeration_for
 from grundy.logic.formulas import conjunction
-from grundy.logic.prover import Prover
 from grundy.logic.term import value
 from grundy.misere.heaps import THEOREM
 from grundy.model.code import Code
@@ -26,17 +23,10 @@ from grundy.model.move import Move
 from grundy.periods.cycle import Periodic
 from grundy.periods.theorems import criterion_for
 from grundy.results.verdict import Verdict
-from grundy.runtime.budget import Budget
 from grundy.words import figure, plural, series, show
 
-_STRATEGY_STEPS = 1e7
-"""For the cases of a strategy. One that takes longer has too many to read."""
 _TRIED, _SHOWN = 5000, 14
 """Positions that are put to an automaton, and the P-positions of them that fill a line."""
-_SOLVE = "`grundy solve` finds the move at any size"
-BY_THE_LAW = (f"move to a P-position; {_SOLVE}",)
-LEAVE_A_LOSS = (f"leave a sum that is lost; {_SOLVE}",)
-LEAVE_ZERO = (f"leave a nim-value of 0; {_SOLVE}",)
 
 
 def method_of(proof: Proof, checked: tuple[Checked, ...]) -> str:
@@ -56,32 +46,6 @@ def text_of(symbolic: SymbolicGame, law: Law) -> str | None:
 
 def words_for(text: str | None, values: bool) -> str | None:
     return in_words(Expression(text).tree) if text and not values and len(text) < 300 else None
-
-
-def cases_of(symbolic: SymbolicGame, proof: Proof, budget: Budget) -> tuple[str, ...]:
-    """How to win. A linear law gets cases, unless they are too many or too slow to find."""
-    whole = [
-        law
-        for law in (proof.claim if proof.confined or not proof.where else None, proof.law)
-        if law
-    ]
-    law = next((law for law in whole if not law.values), None)
-    if law is None:
-        return LEAVE_ZERO
-    if isinstance(law, Periodic):
-        return BY_THE_LAW
-    symbolic = proof.scope(symbolic)
-    with contextlib.suppress(UnsettledError), budget.allowance(_STRATEGY_STEPS):
-        term = read_law(law, symbolic).term
-        if numeration_for(term, *symbolic.terms()) is None:
-            cases = strategy(
-                symbolic, term, Prover(budget, symbolic.spec.signed, _STRATEGY_STEPS / 2)
-            )
-            if cases is not None:
-                return tuple(cases)
-    if symbolic.has("offer"):
-        return (f"offer only positions where the law holds; {_SOLVE}",)
-    return LEAVE_A_LOSS if symbolic.has("split") else BY_THE_LAW
 
 
 def _first_positions(symbolic: SymbolicGame, proof: Proof) -> tuple[str, ...]:

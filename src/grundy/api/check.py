@@ -41,7 +41,7 @@ def check(
             verdict = verdicts.proved(checker.check(read, budget))
         except RejectedError as error:
             return Verdict("rejected", _printable(f"the certificate fails, since {error}"))
-        return replace(verdict, notes=tuple(map(_printable, _rules(read))))
+        return replace(verdict, notes=tuple(map(_printable, _rules(read))), _listed=True)
 
 
 def _content(certificate: str | os.PathLike[str]) -> bytes:

@@ -19,6 +19,7 @@ from grundy.planning.problem import Region, Want
 from grundy.planning.promises import require_symmetry_in
 from grundy.planning.saved import SavedWork
 from grundy.results.count import Count
+from grundy.results.written import InProcess
 from grundy.runtime.budget import Budget, Progress
 from grundy.runtime.checkpoint import Place
 from grundy.words import show
@@ -54,7 +55,7 @@ def count(
     everywhere = isinstance(game, TokenGame) and not ranges
     if everywhere and (where, sum, piles) != (None, None, None):
         raise InputError(f"With no range, every vertex of {game.name} is counted, as it is.")
-    box, _ = make_box(game, ranges, piles, where, sum, everywhere)
+    box, names = make_box(game, ranges, piles, where, sum, everywhere)
     for name, number in (("number of copies", copies), ("modulus", mod)):
         if number is not None and (type(number) is not int or number < 1):
             raise InputError(f"The {name} must be a whole number above 0, not {show(number)}.")
@@ -89,6 +90,7 @@ def count(
         notes=context.notes(),
         status=None if context.proved else "checked",
         D=reduced(tally.drawn),
+        _asked=InProcess((box, names, copies or 1)),
     )
     if explain:
         lines = explain_count.lines(result, play, histogram, copies or 1, tally.spectrum)

@@ -22,9 +22,11 @@ from grundy.planning.costs import PATIENCE
 from grundy.planning.hunts import Hunt, Hunts
 from grundy.planning.problem import Region, Want
 from grundy.planning.promises import decide_symmetry
+from grundy.reasoning.restating import restated
 from grundy.results.verdict import Verdict
 from grundy.runtime.budget import Budget, Progress
 from grundy.words import plural, show
+from grundy.writeups.outline import outlined
 
 
 def prove(
@@ -52,14 +54,19 @@ def prove(
 
     The other arguments are as for `solve`.
     """
-    question = _question(game, claim, values, where, piles, misere)
-    context = Planner(question.play, budget := Budget(time_limit, memory_limit, progress))
+    question = question_of(game, claim, values, where, piles, misere)
+    budget = Budget(time_limit, memory_limit, progress)
+    return verdict_on(question, budget, budget.patience(PATIENCE))
+
+
+def verdict_on(question: Question, budget: Budget, steps: float) -> Verdict:
+    game, context = question.game, Planner(question.play, budget)
     hunt, found = context.kept(Hunts).hunt(question, patterns=True, best=True), None
     try:
-        with budget, budget.allowance(budget.patience(PATIENCE)):
+        with budget, budget.allowance(steps):
             decide_symmetry(game, len(question.names) // question.summands, budget)
             found = context.answer(context.problem(Region.EVERYTHING, question=question))
-        if not found and budget.spent > PATIENCE and time_limit is None:
+        if not found and budget.spent > PATIENCE and budget.granted is None:
             hunt.findings.note("The search was stopped. --time-limit allows a longer one.")
     except (TimeLimitError, MemoryLimitError) as limit:
         hunt.findings.note(str(limit))
@@ -68,6 +75,7 @@ def prove(
         hunt.try_far(after)
         hunt.findings.notes[:0] = context.obstacles
         verdict = found if isinstance(found, Verdict) else _verdict(hunt, found, after)
+        verdict = outlined(verdict, game, after) if verdict else verdict
     # An induction reads the rules themselves, and rests on no promise.
     notes = () if verdict.conditions else budget.notes
     return replace(verdict, notes=(*dict.fromkeys((*verdict.notes, *notes)),))
@@ -89,8 +97,7 @@ def _verdict(hunt: Hunt, found: object, budget: Budget) -> Verdict:
             blank, question, wrong, _winning_move(question, findings, wrong, budget)
         )
     if theorem and theorem.symbolic and isinstance(theorem.proof, Proof):
-        strategy = verdicts.cases_of(theorem.symbolic, theorem.proof, budget)
-        return replace(verdicts.proved(theorem), strategy=strategy)
+        return verdicts.proved(theorem if question.claim else restated(theorem, budget))
     return _without_proof(question, findings, blank, budget)
 
 
@@ -106,16 +113,15 @@ def _without_proof(
         return replace(blank, notes=findings.reasons())
     blank = replace(blank, law=fit.law.text, words=verdicts.words_for(fit.law.text, blank.values))
     if fit.whole:
-        return replace(
-            blank, status="proved", method=f"a table of all {plural(fit.positions, 'position')}"
-        )
+        method = f"a table of all {plural(fit.positions, 'position')}"
+        return replace(blank, status="proved", method=method, _whole=fit.ranges)
     method = f"a table of {plural(fit.positions, 'position')}"
     return replace(
         blank, status="checked", method=method, bound=fit.ranges, notes=findings.reasons()
     )
 
 
-def _question(
+def question_of(
     game: Game,
     claim: str | None,
     values: bool,

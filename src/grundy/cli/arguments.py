@@ -39,6 +39,7 @@ _OPTIONS = {
     "--claim": _value("EXPR", str, "decide this law of your own"),
     "--values": _flag("the law is a formula for the nim-value"),
     "--certificate": _value("FILE", str, "save the proof as JSON, for `grundy check`"),
+    "--write": _value("FILE", str, "write the solution out, as .md, .tex or .html"),
     "--smtlib": _value("FILE", str, "save the proof's linear conditions as SMT-LIB"),
     "--dot": _value("FILE", str, "save the law's automaton for Graphviz"),
     "--to": _value("N", integer, "compute no heap beyond N"),
@@ -80,7 +81,7 @@ GRAMMAR = {
         "say who wins from a position, and by which move",
         "GAME POSITION [+ [GAME] POSITION]...",
         f"{_GAME}\n{_POSITION}",
-        f"--moves --count-moves --batch --explain --genus --plot {_ABOUT_A_GAME}",
+        f"--moves --count-moves --batch --explain --write --genus --plot {_ABOUT_A_GAME}",
         "nim 3 4 5 + wythoff 2 7 --explain",
     ),
     "table": (
@@ -94,7 +95,7 @@ GRAMMAR = {
         "count the starts from which the player to move wins",
         "GAME RANGE...",
         f"{_GAME}\n{_RANGE}",
-        f"--where --piles --sum --copies --mod --explain {_ABOUT_A_GAME}",
+        f"--where --piles --sum --copies --mod --explain --write {_ABOUT_A_GAME}",
         'wythoff 1..30 1..30 --where "m <= n"',
     ),
     "period": (
@@ -108,7 +109,7 @@ GRAMMAR = {
         "find the law of a game for all sizes, and prove it",
         "GAME",
         f"{_GAME}\nThe search stops after about a minute's work, unless --time-limit is given.",
-        "--claim --values --where --piles --certificate --smtlib --dot "
+        "--claim --values --where --piles --write --certificate --smtlib --dot "
         f"--misere --normal --from-zero --verbose {_EVERY}",
         'subtraction:1,4 --claim "n % 5 in (0, 2)"',
     ),
@@ -181,6 +182,8 @@ def option_of(command: str, option: str) -> dict[str, Any]:
     """The arguments for `add_argument`."""
     if (command, option) == ("survey", "--out"):
         return _value("FILE", str, "keep a line of JSON for each game here")
+    if (command, option) == ("prove", "--write"):
+        return _value("FILE", str, "write the solution out, as .md, .tex or .html, or as .lean")
     return _OPTIONS[option]
 
 

@@ -21,12 +21,15 @@ from grundy.notation.names import GameFinder
 from grundy.notation.numbers import parse_ranges
 from grundy.notation.positions import parse_position
 from grundy.results import as_json
+from grundy.results.count import Count
 from grundy.results.period import Period
+from grundy.results.solution import Solution
 from grundy.results.status import caveats
 from grundy.results.verdict import Verdict
+from grundy.results.written import format_of, save
 from grundy.runtime.budget import Budget
 from grundy.runtime.extras import require_extra
-from grundy.runtime.storage import require_place, writing
+from grundy.runtime.storage import require_place
 from grundy.words import cut, series
 
 if TYPE_CHECKING:
@@ -38,7 +41,7 @@ _CODES = {"proved": 0, "refuted": 1, "rejected": 1, "checked": 3, "unknown": 3}
 
 def outputs_of(asked: Namespace) -> dict[str, Path]:
     """The files that a command will write, by their options. A survey guards its own."""
-    names = ("certificate", "smtlib", "dot", "out", "plot", "checkpoint")
+    names = ("certificate", "smtlib", "dot", "out", "plot", "checkpoint", "write")
     given = {name: getattr(asked, name, None) for name in names if asked.command != "survey"}
     return {f"--{name}": Path(text) for name, text in given.items() if text is not None}
 
@@ -125,12 +128,31 @@ def _plots(asked: Namespace) -> ModuleType | None:
     return plots
 
 
+def _format(asked: Namespace) -> str | None:
+    """Of the written solution. This refuses what can be refused before any work."""
+    return None if asked.write is None else format_of(Path(asked.write), asked.command == "prove")
+
+
+def _write(asked: Namespace, result: Verdict | Solution | Count) -> None:
+    if (suffix := _format(asked)) is None:
+        return
+    from grundy.api.writing import text_of
+
+    sys.stdout.flush()
+    # The answer is out already, so a limit that ends the writing must print no second one.
+    with working(Namespace(**vars(asked) | {"json": False})) as progress:
+        text = text_of(result, suffix, asked.time_limit, asked.memory_limit, progress)
+    save(Path(asked.write), text)
+
+
 def _solve(asked: Namespace) -> int:
     if asked.batch is not None:
         from grundy.cli.batch import solve_batch
 
+        if asked.write is not None:
+            raise InputError("--write is for one position, and does not combine with --batch.")
         return solve_batch(asked, _shared(asked))
-    plots = _plots(asked)
+    plots, _ = _plots(asked), _format(asked)
     with working(asked) as progress:
         with _loading(asked):
             start = parse_position(asked.words[0], asked.words[1:], asked.from_zero)
@@ -144,6 +166,7 @@ def _solve(asked: Namespace) -> int:
     _warn_of_checkpoint(result.notes)
     if asked.verbose:
         _tell_how(result.method, result.notes, start.parts)
+    _write(asked, result)
     return 0
 
 
@@ -188,6 +211,7 @@ def _count(asked: Namespace) -> None:
     from grundy.api.count import count
 
     more = {name: getattr(asked, name) for name in ("where", "sum", "copies", "mod", "piles")}
+    _format(asked)
     with working(asked) as progress:
         game, ranges = _box(asked)
         result = count(
@@ -197,6 +221,7 @@ def _count(asked: Namespace) -> None:
     _warn_of_checkpoint(result.notes)
     if asked.verbose:
         _tell_how(result.method, result.notes, [_sample(game, ranges, asked.piles)])
+    _write(asked, result)
 
 
 def _exports(asked: Namespace) -> dict[str, Path]:
@@ -230,24 +255,29 @@ def _ask(
 def _prove(asked: Namespace) -> int:
     from grundy.api.prove import prove
 
-    paths = _exports(asked)
+    paths, _ = _exports(asked), _format(asked)
     hint = "A law goes in quotes after --claim, and --where narrows the positions."
     _note_powers(asked.claim, asked.where)
     game, result = _ask(asked, prove, "claim", "values", "where", "piles", hint=hint)
     print(as_json.dumps(as_json.verdict_fields(result)) if asked.json else result, flush=True)
     if asked.verbose:
         width = 1 if game.signature.bare else len(result.names)
+        if result.conditions:
+            print(*result._steps(), sep="\n", file=sys.stderr)
         _tell_how(result.method, (), [game.part((1,) * width)])
-    return _export(result, paths)
+    code = _export(result, paths, asked.write is not None)
+    if result:
+        _write(asked, result)
+    return code
 
 
-def _export(result: "Verdict | Period | Quotient", paths: dict[str, Path]) -> int:
-    if paths and result.status != "proved":
+def _export(
+    result: "Verdict | Period | Quotient", paths: dict[str, Path], more: bool = False
+) -> int:
+    if (paths or more) and result.status != "proved":
         print("grundy: No file was written, since nothing was proved.", file=sys.stderr)
     for name, path in paths.items() if result.status == "proved" else ():
-        text = getattr(result, name)()
-        with writing(path) as file:
-            file.write(text.encode())
+        save(path, getattr(result, name)())
     return _CODES[result.status]
 
 

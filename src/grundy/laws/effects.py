@@ -27,6 +27,8 @@ class Clause:
     kind: str
     """"move", "split" or "offer"; or "failure", where the rules raise or never finish."""
     targets: tuple[SymbolicTarget, ...] = ()
+    counters: tuple[tuple[Term, Term], ...] = field(default=(), compare=False)
+    """Variables that count a loop's passes, each with the value of the loop's own variable."""
 
     def terms(self) -> list[Term]:
         return [self.guard, *(x for t in self.targets for x in (*t.coordinates, t.copies))]

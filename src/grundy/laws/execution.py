@@ -215,9 +215,12 @@ class _Executor:
             within, negation(exists([earlier], conjunction(lt(earlier, now), left_then)))
         )
         effect = Effect()
+        own = [counter(clock.passes)[0]] if counter else clock.values.values()
+        counters = [(now, term) for term in own if linear(term)[0].get(now) in (1, -1)][:1]
         for clause in body.clauses:
             plain = _rises(leaves, now) and conjunction(clause.guard, leaves) is FALSE
-            effect.add([clause], within if plain else reached, (now,))
+            counted = replace(clause, counters=(*counters, *clause.counters))
+            effect.add([counted], within if plain else reached, (now,))
 
         inside = _reads((loop,))
         # Counters too: `values` may hold theirs from an earlier run of this loop.

@@ -11,7 +11,7 @@ from grundy.logic.term import Term, fresh
 _FEW = 8  # So many are quicker apart, with no quantifier.
 
 
-def merged(clauses: Sequence[Clause], position: Sequence[Term]) -> list[Clause]:
+def merged(clauses: Sequence[Clause], position: Sequence[Term], few: int = _FEW) -> list[Clause]:
     """The same moves. Clauses that differ only in how much they take share a variable for it."""
     take = fresh("take")
     groups: dict[Clause, dict[int, Clause]] = {}
@@ -25,10 +25,10 @@ def merged(clauses: Sequence[Clause], position: Sequence[Term]) -> list[Clause]:
                 pile, amount = found
                 general = clause.substituted({pile: minus(plus(pile, amount), take)})
         groups.setdefault(general, {})[amount] = clause
-    result: list[Clause] = []
+    apart = {c for members in groups.values() if len(members) <= few for c in members.values()}
+    result = [clause for clause in dict.fromkeys(clauses) if clause in apart]
     for general, members in groups.items():
-        if len(members) <= _FEW:
-            result += members.values()
+        if len(members) <= few:
             continue
         allowed = conjunction(le(0, take), property_of("member", take, frozenset(members)))
         result.append(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from grundy.engines.box import Point
-from grundy.laws.effects import Clause, SymbolicTarget
+from grundy.laws.effects import Clause
 from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import operation, plus
 from grundy.logic.formulas import choice, conjunction, disjunction, eq, exists, negation
@@ -44,18 +44,16 @@ def _conjuncts(formula: Term) -> set[Term]:
     return {*formula.args} if formula.op == "and" else {formula}
 
 
-def _mirrors(clause: Clause, other: Clause, order: Sequence[int]) -> bool:
-    """Whether the two are the same text, which needs no prover and so serves any arithmetic."""
+def _mirrors(clause: Clause, other: Clause) -> bool:
+    """Whether the two are the same text, but for the order of coordinates. That needs no prover."""
     if (clause.kind, len(clause.variables)) != (other.kind, len(other.variables)):
         return False
     other = other.substituted(dict(zip(other.variables, clause.variables, strict=True)))
-    turned = [
-        SymbolicTarget(tuple(t.coordinates[axis] for axis in order), t.copies)
-        for t in clause.targets
-    ]
-    return _conjuncts(other.guard) <= _conjuncts(clause.guard) and Counter(turned) == Counter(
-        other.targets
+    ours, theirs = (
+        Counter((frozenset(Counter(t.coordinates).items()), t.copies) for t in each.targets)
+        for each in (clause, other)
     )
+    return _conjuncts(other.guard) <= _conjuncts(clause.guard) and ours == theirs
 
 
 def _unmatched(clause: Clause, theirs: list[Clause], alike: Callable[[Row, Row], Term]) -> Term:
@@ -82,7 +80,7 @@ def _broken_by(order: Sequence[int], symbolic: SymbolicGame, prover: Prover) -> 
         return prover.find(conjunction(both, _unmatched(move, theirs, alike)))
 
     for move in symbolic.moves:
-        if any(_mirrors(move, other, order) for other in theirs):
+        if any(_mirrors(move, other) for other in theirs):
             continue
         # Most rules reorder their moves as the position is reordered, which is far easier to show.
         if find(move, reordered) is not None and (model := find(move, _in_any_order)) is not None:

@@ -1,6 +1,7 @@
 """Building integer terms in a normal form, so that the procedures meet few shapes."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -145,6 +146,11 @@ def operation(op: str, *operands: Operand, data: Any = None) -> Term:
             return remainder(left, right)
         case "**", (left, right):
             return raised(left, right)
+        case "nim_sum", _:
+            counts = Counter(x for arg in args for x in (arg.args if arg.op == op else (arg,)))
+            odd = (x for x, count in counts.items() if count % 2 and x.constant != 0)
+            if len(args := tuple(sorted(odd, key=_place))) == 1:
+                return args[0]
         case "above", (only,) if only.op == "var" and only.data[1] == data:
             return times(data, only)
         case "abs", (only,) if only.constant is None:

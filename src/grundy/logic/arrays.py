@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from grundy.errors import BeyondError
-from grundy.logic.term import MEANINGS, Term, subterms
+from grundy.logic.term import MEANINGS, Term, digit_count, subterms
 
 _DIRECT: dict[str, Callable[..., Any]] = {
     **{op: MEANINGS[op] for op in ("*", "&", "|", "^", ">=", "==", "abs")},
@@ -25,6 +25,7 @@ _DIRECT: dict[str, Callable[..., Any]] = {
 }
 _TESTS = ("member", "power", "fibonacci")
 _WORD = 2**62
+_FEW = 64  # Members that are quicker to compare one by one.
 
 
 def magnitude(term: Term, sizes: Mapping[str, int]) -> int:
@@ -62,20 +63,34 @@ def evaluate(term: Term, columns: Mapping[str, Any]) -> Any:
 
     @functools.cache
     def of(term: Term) -> Any:
-        args = [*map(of, term.args)]
         if term.op == "var":
             return np.array(columns[term.name], kind, ndmin=1, copy=None)
-        if term.op == "sum":
-            return sum(map(operator.mul, term.data[0], args), np.array([term.data[1]], kind))
-        if term.op == "lookup":
-            return np.array(term.data, kind)[(args[0] % len(term.data)).astype(np.int64)]
-        if term.op in _DIRECT:
-            return _DIRECT[term.op](*args)
-        data = () if term.data is None else (term.data,)
-        each = np.frompyfunc(lambda x: MEANINGS[term.op](x, *data), 1, 1)
-        return np.asarray(each(args[0])).astype(bool if term.op in _TESTS else kind)
+        return applied(term, [*map(of, term.args)], kind)
 
     return of(term)
+
+
+def applied(term: Term, args: list[Any], kind: Any) -> Any:
+    """A term's operator, on the values of its arguments."""
+    if term.op == "sum":
+        return sum(map(operator.mul, term.data[0], args), np.array([term.data[1]], kind))
+    if term.op == "lookup":
+        return np.array(term.data, kind)[(args[0] % len(term.data)).astype(np.int64)]
+    if term.op in _DIRECT:
+        return _DIRECT[term.op](*args)
+    if term.op == "member" and len(term.data) <= _FEW:
+        return _DIRECT["or"](*(args[0] == member for member in term.data))
+    if term.op == "bit_count" and kind is not object:
+        return np.bitwise_count(args[0]).astype(kind)
+    if term.op in ("digits", "above", "power") and kind is not object:
+        powers = np.array([term.data**i for i in range(digit_count(_WORD, term.data))], kind)
+        length = np.searchsorted(powers, abs(args[0]), "right")
+        if term.op == "power":
+            return args[0] == powers[length - 1]
+        return length if term.op == "digits" else term.data**length
+    data = () if term.data is None else (term.data,)
+    each = np.frompyfunc(lambda x: MEANINGS[term.op](x, *data), 1, 1)
+    return np.asarray(each(args[0])).astype(bool if term.op in _TESTS else kind)
 
 
 def computable(term: Term) -> bool:

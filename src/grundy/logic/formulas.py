@@ -139,7 +139,7 @@ def choice(test: Term, then: Operand, otherwise: Operand) -> Term:
 
 
 def property_of(op: str, term: Term, data: Any = None) -> Term:
-    """A `member`, `power` or `fibonacci` formula."""
+    """A `member`, `power`, `scaled` or `fibonacci` formula."""
     if term.constant is not None:
         return truth(MEANINGS[op](term.constant, *(() if data is None else (data,))))
     if op == "member" and len(data) < 3:
@@ -177,13 +177,14 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
                 assert all(new.free.isdisjoint(term.data) for new in inner.values())
                 done[term] = _exists(term.data, substitute(term.args[0], inner))
             else:
-                done[term] = _rebuilt(term, [*map(visit, term.args)])
+                done[term] = rebuilt(term, [*map(visit, term.args)])
         return done[term]
 
     return visit(term)
 
 
-def _rebuilt(term: Term, args: list[Term]) -> Term:
+def rebuilt(term: Term, args: list[Term]) -> Term:
+    """The same operator on other arguments."""
     match term.op:
         case "sum":
             return combination(zip(term.data[0], args, strict=True), term.data[1])
@@ -197,7 +198,7 @@ def _rebuilt(term: Term, args: list[Term]) -> Term:
             return negation(args[0])
         case "and" | "or":
             return _joined(term.op, args)
-        case "member" | "power" | "fibonacci":
+        case "member" | "power" | "fibonacci" | "scaled":
             return property_of(term.op, args[0], term.data)
         case "holds":
             return make("holds", tuple(args), term.data)

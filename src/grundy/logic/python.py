@@ -72,12 +72,19 @@ def _written(term: Term) -> tuple[str, int]:
             return f"not {python(args[0], ATOM)}", NOT
         case "min" | "max" | "abs":
             return f"{term.op}({', '.join(map(python, dict.fromkeys(_spread(term))))})", ATOM
+        case "digits" | "above" | "bit_count" if term.data in (None, 2):
+            count = f"{python(args[0], ATOM)}.bit_{'length' if term.data else 'count'}()"
+            return (f"2 ** {count}", POWER) if term.op == "above" else (count, ATOM)
+        case "power":
+            powers = f"{term.data} ** _ for _ in range({python(args[0], ATOM)}.bit_length())"
+            return f"{python(args[0], BIT_OR)} in [{powers}]", COMPARISON
         case "lookup":
             return f"{term.data}[{python(args[0])}]", ATOM
         case "*" | "//" | "%" | "&" | "|" | "^":
             binding = BINDINGS[term.op]
             left = python(args[0], POWER if args[0].op == "sum" else binding)
-            return f"{left} {term.op} {python(args[1], binding + 1)}", binding
+            right = python(args[1], SIGN if binding < SHIFT else binding + 1)
+            return f"{left} {term.op} {right}", binding
     raise BeyondError(f"{term.op} has no short form in Python")
 
 

@@ -15,6 +15,8 @@ _SPENT_A_RESOURCE, _STEPS_A_CALL, _STEPS_A_CHARACTER = 0.35, 1500, 0.2
 """What a call is charged, measured on the provers' formulas."""
 _LEAST_RESOURCES = 200_000
 """For putting one model in order."""
+_LEAST_WAIT, _WAIT_A_STEP = 30, 2e-5
+"""In seconds. Z3 can loop without counting its work, so it is stopped at 20 times its allowance."""
 # Each of Z3's tactics is quick on formulas that another never finishes. They share the steps so.
 _QUANTIFIED = (("qsat", 2), ("smt", 0.4))
 _UNQUANTIFIED = (("smt", 0.3), ("qflia", 1), ("qsat", 1))
@@ -37,7 +39,7 @@ class Linear:
         self._context = self._context or z3.Context()
         self._budget.spend(_STEPS_A_CALL + _STEPS_A_CHARACTER * len(text))
         solver = z3.Optimize(ctx=self._context)
-        solver.set(rlimit=_LEAST_RESOURCES, timeout=self._timeout())
+        solver.set(rlimit=_LEAST_RESOURCES, timeout=self._timeout(0))
         with contextlib.suppress(z3.Z3Exception):
             solver.from_string(text)
             for name in names:
@@ -51,8 +53,9 @@ class Linear:
         statistics, key = solver.statistics(), "rlimit count"
         return int(statistics.get_key_value(key)) if key in statistics.keys() else self._counted  # noqa: SIM118
 
-    def _timeout(self) -> int:
-        return int(max(1, min(1000 * self._budget.seconds_left(), _MOST)))
+    def _timeout(self, steps: float) -> int:
+        seconds = min(self._budget.seconds_left(), max(_LEAST_WAIT, _WAIT_A_STEP * steps))
+        return int(max(1, min(1000 * seconds, _MOST)))
 
     def _model(self, solver: Any, formula: Term) -> Model:
         import z3
@@ -70,7 +73,7 @@ class Linear:
         for tactic, share in tactics:
             self._budget.spend(_STEPS_A_CALL + _STEPS_A_CHARACTER * len(text))
             solver = z3.Then("simplify", tactic, ctx=self._context).solver()
-            solver.set(timeout=self._timeout())
+            solver.set(timeout=self._timeout(steps))
             if (resources := _RESOURCES_A_STEP * steps * share) < _MOST:
                 solver.set(rlimit=int(max(1, resources)))
             try:

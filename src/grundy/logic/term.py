@@ -13,14 +13,19 @@
 | `not`, `and`, `or` | formulas | |
 | `member`, `power` | a term | a set that it is in; a base that it is a power of |
 | `fibonacci` | a term, which is one of 1, 2, 3, 5, ... | |
+| `low`, `twos` | a term | (the largest power of 2 that divides it, and its exponent; 0 at 0) |
+| `scaled`, `high` | a term | c and b: it is c times a power of b; the largest such up to it, or 0 |
+| `nim_sum` | three or more terms, as a rule | |
 | `exists` | a formula | the names of its variables, which range over 0, 1, 2, ... |
 | `holds` | terms | a `Predicate` |
 
+The last five before `exists` occur only in arguments for people. The provers get them spelt out.
 Where Python would raise, as on division by 0, a term has some value that nothing may rely on.
 """
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 import operator
@@ -93,7 +98,7 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
             term.free = frozenset(data[:1] if op == "var" else ()).union(*(a.free for a in args))
             if op == "exists":
                 term.free = term.free.difference(data)
-            term.bounds = _bounds(op, [arg.bounds for arg in args], data)
+            term.bounds = bounds_of(op, [arg.bounds for arg in args], data)
             if op == "*" and args[0] is args[1]:
                 term.bounds = 0, None
             _made[key] = term
@@ -110,7 +115,7 @@ def fresh(hint: str, base: int = 0) -> Term:
     return variable(f"{hint}.{next(_serials)}", base)
 
 
-def _bounds(op: str, args: list[Bounds], data: Any) -> Bounds:
+def bounds_of(op: str, args: list[Bounds], data: Any) -> Bounds:
     def of(combine: Callable[..., int], ends: list[int | None], need: Any = all) -> int | None:
         known = [end for end in ends if end is not None]
         return combine(known) if need(end is not None for end in ends) else None
@@ -176,6 +181,11 @@ def _is_fibonacci(number: int) -> bool:
     return a == number
 
 
+def _high(number: int, data: tuple[int, int]) -> int:
+    scale, base = data
+    return int(scale * (base ** digit_count(number // scale, base) // base))
+
+
 MEANINGS: dict[str, Callable[..., Any]] = {
     "*": operator.mul,
     "//": lambda a, b: b and a // b,
@@ -200,6 +210,11 @@ MEANINGS: dict[str, Callable[..., Any]] = {
     "digits": digit_count,
     "above": lambda a, base: base ** digit_count(a, base),
     "power": lambda a, base: a > 0 and a * base == base ** digit_count(a, base),
+    "low": lambda a: a & -a,
+    "twos": lambda a: max((a & -a).bit_length() - 1, 0),
+    "high": _high,
+    "scaled": lambda a, data: a > 0 and a == _high(a, data),
+    "nim_sum": lambda *terms: functools.reduce(operator.xor, terms, 0),
 }
 """From the values of the arguments, and then the data if there is any."""
 

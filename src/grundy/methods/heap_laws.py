@@ -141,11 +141,6 @@ def _finding(
         names=symbolic.spec.names,
         values=question.values,
         where=where,
-        strategy=verdicts.LEAVE_ZERO
-        if not misere
-        else verdicts.LEAVE_A_LOSS
-        if isinstance(proof, QuotientProof)
-        else verdicts.BY_THE_LAW,
         _statement="",
     )
 

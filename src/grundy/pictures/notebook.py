@@ -1,6 +1,7 @@
 """Positions, tables, solutions and proofs as HTML, which suits a light notebook or a dark one."""
 
 import base64
+import contextlib
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
@@ -12,14 +13,17 @@ from numpy.typing import NDArray
 
 from grundy.drawings.layout import panels
 from grundy.engines.box import FIRST
+from grundy.errors import GrundyError
 from grundy.model.board import Board, Shape
 from grundy.model.game import Position
 from grundy.pictures import palette
 from grundy.pictures.palette import INK, LOST, PAPER, WON
+from grundy.results.count import Count
 from grundy.results.marks import Marks
 from grundy.results.solution import Solution
 from grundy.results.table import Table
 from grundy.results.verdict import Verdict
+from grundy.runtime.budget import Budget
 from grundy.words import cut, figure, show
 
 _UNIT, _MOST_COLUMNS, _MOST_WRITTEN, _MOST_PIXELS = 26, 32, 1100, 2_000_000
@@ -141,12 +145,27 @@ def _table(table: Table) -> str:
     )
 
 
-def html_of(subject: Position | Table | Solution | Verdict) -> str:
+def _solution(result: Solution | Count | Verdict) -> str:
+    """The written solution. A position or a count shows it only if a reader can check it."""
+    from grundy.api.writing import GLANCE_STEPS, document_of
+    from grundy.documents.html import fragment
+
+    with contextlib.suppress(GrundyError), Budget() as budget:
+        document, by_hand = document_of(result, budget, GLANCE_STEPS)
+        if by_hand or isinstance(result, Verdict):
+            return fragment(document.blocks)
+    return ""
+
+
+def html_of(subject: Position | Table | Solution | Count | Verdict) -> str:
     if isinstance(subject, Position):
         return _position(subject)
     if isinstance(subject, Table):
         return _tag("div", _table(subject))
     drawn = _position(subject.position) if isinstance(subject, Solution) else ""
-    sure = isinstance(subject, Solution) or subject.status == "proved"
+    sure = subject.status in (None, "proved")
     edge = f"border-left:4px {'solid ' + WON if sure else 'dashed ' + LOST};padding-left:1em"
-    return _tag("div", drawn + _prose(str(subject)), edge)
+    text, solution = str(subject), _solution(subject) if sure else ""
+    if isinstance(subject, Verdict) and solution and not subject._listed:
+        text = text.partition("\n\n")[0]  # The rest is the short form of the solution.
+    return _tag("div", drawn + _prose(text) + solution, edge)

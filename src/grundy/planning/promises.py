@@ -4,6 +4,8 @@ import contextlib
 import itertools
 import math
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from grundy.engines.box import Box, points
 from grundy.engines.symmetry import check_symmetry
@@ -13,11 +15,19 @@ from grundy.model.game import Game, Piece
 from grundy.model.options import Coordinates, targets
 from grundy.planning.costs import is_compiled
 from grundy.runtime.budget import Budget
+from grundy.words import show
+
+if TYPE_CHECKING:
+    from grundy.rules.form import Form
 
 _MOST_MOVES, _MOST_ORDERED = 10_000, 6
 """With more moves or more coordinates, trying every order is slower than the prover."""
 _STEPS = 5e6
 """For the proof. After that, the answer says that the promise was only sampled."""
+
+
+_PROVED: WeakKeyDictionary[Game, dict[object, float]] = WeakKeyDictionary()
+"""The steps of each proof, by the typed form and the constants that it was about."""
 
 
 def require_symmetry(pieces: Iterable[Piece], budget: Budget) -> None:
@@ -91,7 +101,6 @@ def decide_symmetry(game: Game, width: int, budget: Budget, integers: bool = Tru
 
 def _is_proved(game: Game, width: int, budget: Budget) -> bool:
     from grundy.rules import integers, read_game
-    from grundy.rules.comparison import is_quick, probes
     from grundy.structure.piles import treats_piles_alike
 
     try:
@@ -100,6 +109,20 @@ def _is_proved(game: Game, width: int, budget: Budget) -> bool:
         rules = read_game(game, integers(width))
     except NotPlainError:
         return False
+    # A program may ask about thousands of positions. Each question still counts the same work.
+    known, key = _PROVED.setdefault(game, {}), (rules, show(game.constants, 10**6))
+    if key in known:
+        budget.count(known[key])
+        return True
+    before = budget.spent
+    if proved := _is_provable(game, width, rules, budget):
+        known[key] = budget.spent - before
+    return proved
+
+
+def _is_provable(game: Game, width: int, rules: "Form", budget: Budget) -> bool:
+    from grundy.rules.comparison import is_quick, probes
+
     for point in probes(game, width, rules):  # These need no prover, which may not read the rules.
         turns = (point, point[1::-1] + point[2:], point[1:] + point[:1])
         if all(is_quick(rules, turned) for turned in turns):

@@ -88,6 +88,7 @@ def verdict_fields(verdict: Verdict) -> dict[str, Any]:
         winning_move=verdict.winning_move and _move(verdict.winning_move),
         bound=verdict.bound and [(span[0], span[-1]) for span in verdict.bound],
         strategy=verdict.strategy or None,
+        replies=verdict.replies or None,
         conditions=[{"text": says, "by": by} for says, by in verdict.conditions] or None,
         notes=verdict.notes or None,
     )

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from grundy.results.status import Status, caveats
+from grundy.results.written import Writable
 from grundy.words import figure, full_repr, plural
 
 
 @dataclass(frozen=True)
-class Count:
+class Count(Writable):
     """How many starts are won and lost."""
 
     P: int

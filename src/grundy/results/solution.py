@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grundy.model.convention import Outcome
-from grundy.model.displayed import Displayed
 from grundy.model.game import Position
 from grundy.model.move import Move
 from grundy.results.status import Status, caveats
+from grundy.results.written import Writable
 from grundy.words import digits, full_repr, plural
 
 
 @dataclass(frozen=True)
-class Solution(Displayed):
+class Solution(Writable):
     """Who wins from a position, and how."""
 
     position: Position

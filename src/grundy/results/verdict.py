@@ -6,10 +6,10 @@ from typing import Literal
 
 from grundy.errors import InputError
 from grundy.model.convention import Outcome
-from grundy.model.displayed import Displayed
 from grundy.model.move import Move
 from grundy.results.columns import aligned
 from grundy.results.proved import Provable
+from grundy.results.written import Writable
 from grundy.words import cut, digits, full_repr, series, show
 
 Status = Literal["proved", "refuted", "checked", "unknown", "rejected"]
@@ -17,7 +17,7 @@ _LONGEST_SHOWN = 2000
 
 
 @dataclass(frozen=True)
-class Verdict(Provable, Displayed):
+class Verdict(Provable, Writable):
     """What is known of a game's law."""
 
     status: Status
@@ -52,6 +52,15 @@ class Verdict(Provable, Displayed):
     _statement: str = field(default="", repr=False)
     """What was proved, if it is no formula and no automaton."""
     _least: bool = field(default=True, repr=False)
+    replies: tuple[dict[str, str], ...] = field(default=(), repr=False, hash=False, kw_only=True)
+    """The strategy as Python: at a won position, the first whose `when` holds wins by `to`."""
+    _outline: str = field(default="", repr=False, kw_only=True)
+    """The short form of the written proof."""
+    _whole: tuple[range, ...] | None = field(default=None, repr=False, kw_only=True)
+    """A box that holds every position, if the proof is their table."""
+    _listed: bool = field(default=False, repr=False, kw_only=True)
+    """Whether the text lists the conditions, as that of `check` does."""
+    _has_lean = True
 
     def smtlib(self) -> str:
         """The proof's linear conditions as an SMT-LIB script."""
@@ -96,18 +105,29 @@ class Verdict(Provable, Displayed):
             yield f"Proved. {self._statement}"
         else:
             yield from self._law()
-        if self.strategy:
-            yield from (
-                "",
-                "Strategy, from a position that wins:",
-                *(f"  {s}" for s in self.strategy),
-            )
-        if self.conditions:
-            rows = [[f"{by}:", says] for says, by in self.conditions]
-            yield from ("", "Proof, with what checked each step:")
-            yield from (f"  {line}" for line in aligned(rows, "<<"))
+        if self._outline:
+            yield from ("", self._outline)
+        elif self.strategy:
+            yield from ("", "Strategy, from a position that wins:")
+            yield from (f"  {sentence}" for sentence in self.strategy)
+        if self._listed and self.conditions:
+            yield from ("", *self._steps())
         if self.notes:
             yield from ("", *self.notes)
+        if self.conditions and not self._listed:
+            yield from ("", self._checkers())
+
+    def _checkers(self) -> str:
+        if self._outline:
+            checkers = series(sorted({by for _, by in self.conditions}))
+            return f"Checked by {checkers}. --write FILE.md gives the whole solution."
+        return f"The proof is by computer ({self.method}). --verbose lists its steps."
+
+    def _steps(self) -> Iterator[str]:
+        """The lines that say what checked each condition."""
+        yield "Proof, with what checked each step:"
+        rows = [[f"{by}:", says] for says, by in self.conditions]
+        yield from (f"  {line}" for line in aligned(rows, "<<"))
 
     def _law(self) -> Iterator[str]:
         if self.bound:
@@ -124,12 +144,12 @@ class Verdict(Provable, Displayed):
         yield f"{opening} {sentence[0].upper()}{sentence[1:]}"
         if self.law is None:
             yield f"    an automaton accepts the digits of {series(self.names)}"
-            yield f"The proof is by {self.method}. --dot draws it."
+            yield "No short formula was found. --dot draws the automaton."
         else:
             yield f"    {self.law if len(self.law) <= _LONGEST_SHOWN else cut(self.law, 120)}"
             if len(self.law) > _LONGEST_SHOWN:
                 yield "The middle of the law is left out here; --json has it all."
-        if self.words:
+        if self.words and not self._outline:
             yield f"That is, when {self.words}."
         if self.status == "proved" and not self.conditions:
             yield f"The proof is by {self.method}."

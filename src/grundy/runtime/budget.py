@@ -185,6 +185,16 @@ class Budget:
             return math.inf
         return self._time_limit - (time.monotonic() - self._start.time)
 
+    def limit_left(self) -> float | None:
+        """The time limit for a question that this one asks."""
+        return self._time_limit and max(self.seconds_left(), 1e-3)
+
+    def further(self) -> Budget:
+        """A budget for another question, which ends when this one does."""
+        other = Budget(self._time_limit, self._memory_limit, self._progress)
+        other._start = self._start
+        return other
+
     def overtime(self) -> Budget:
         """A budget with no time limit, for reporting what was found when this one ran out."""
         after = Budget(None, self._memory_limit, self._progress)

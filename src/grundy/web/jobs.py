@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -87,7 +88,9 @@ def _prove(request: Request) -> str:
     more: dict[str, Any] = {"piles": request.get("piles", int), **request.options}
     values = bool(request.get("values", bool))
     result = prove(request.game, request.text("claim") or None, values=values, **more)
-    return _with_text(result, as_json.dumps(as_json.verdict_fields(result)))
+    # The page lists the strategy and the conditions itself.
+    law = replace(result, _outline="", strategy=(), _listed=True)
+    return _with_text(law, as_json.dumps(as_json.verdict_fields(result)))
 
 
 JOBS: dict[str, Callable[[Request], str]] = {

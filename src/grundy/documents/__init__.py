@@ -1,0 +1,1 @@
+"""One tree for a written solution, and a renderer for each format."""

@@ -1,0 +1,1 @@
+"""Arguments that a person can follow, for laws that are already proved."""
