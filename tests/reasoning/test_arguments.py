@@ -5,13 +5,13 @@ import math
 from dataclasses import replace
 
 import pytest
-from helpers import brute_labels, brute_wins, examples, few_tables, load, rules, symbolic_of
+from helpers import brute_labels, examples, few_tables, load, rules, symbolic_of
 from hypothesis import given
 from hypothesis import strategies as st
 from olympiad import SOURCES, argument_of, proved
 from random_laws import condition, small_game
 
-from grundy import games, prove
+from grundy import games, nim_sum, prove
 from grundy.laws.proof import FlawError
 from grundy.logic.arithmetic import number, plus
 from grundy.logic.term import value, variable
@@ -38,8 +38,8 @@ def assert_replies_win(game, verdict):
         left = sorted(map(tuple, to))
         options = [x for x in game.options(position) if sorted(targets(x)) == left]
         assert options, (position, left)
-        sums = [[p] for p in left] if isinstance(options[0], Offer) else [left]
-        assert not any(brute_wins([(game, p) for p in parts], misere) for parts in sums)
+        after = [brute_labels(game, [p], misere)[p] if p not in labels else labels[p] for p in left]
+        assert not (max if isinstance(options[0], Offer) else nim_sum)(after or [int(misere)])
 
 
 @pytest.mark.parametrize("name", SOURCES)

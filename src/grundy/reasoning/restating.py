@@ -120,7 +120,7 @@ class _Restater:
                 if found := self._proved(_neater(guess)):
                     burden = new
                     yield found
-                    if test:
+                    if test or not text:
                         return
                     break
 
