@@ -1,4 +1,4 @@
-"""Sweeps and batches, from plain rules files. Run: python benchmarks/contest_sizes.py"""
+"""Long positions, sweeps and batches. Run: python benchmarks/contest_sizes.py"""
 
 import json
 import os
@@ -79,9 +79,24 @@ def batches(folder):
         assert report(name, "solve", RULES / rules, "--batch", path).count("\n") == LINES
 
 
+def long_positions(folder):
+    path = Path(folder, "position.txt")
+    for name in ("nim", "misere_nim", "stairs", "splitting", "pins"):
+        for length in (200_000, 2_000_000):
+            rng = random.Random(0)
+            with path.open("w") as file:  # A large parent would count in the command's memory.
+                for _ in range(length):
+                    file.write(
+                        rng.choice("IIIX") if name == "pins" else f"{rng.randint(1, 10**9)} "
+                    )
+            words = "solve", f"{RULES / 'lists.py'}:{name}", "--position", path, "--moves", 1
+            print(" ", report(f"{name}, {length:,} long", *words).partition(".")[0])
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GRUNDY_CACHE_DIR"] = scratch
+        long_positions(scratch)
         euler_260()
         batches(scratch)
         wythoff()

@@ -19,7 +19,7 @@ from grundy.planning.context import Context
 from grundy.planning.problem import Problem, Proposal, Region, Reply, Want
 from grundy.words import cut, show
 
-POSITION, PART, BOX, COPIES, FORMULA, EVERYTHING = Region
+POSITION, PART, BOX, COPIES, FORMULA, EVERYTHING, ARRAYS, ANY_LENGTH = Region
 
 
 class Method(NamedTuple):
@@ -38,6 +38,7 @@ class Method(NamedTuple):
 
 
 METHODS = [
+    Method("law of a long list", "lists:for_long", PART),
     Method("graph with cycles", "cycles", POSITION | BOX | COPIES),
     Method("tame sums", "misere:by_tameness", POSITION | BOX | COPIES),
     Method("misère quotient", "misere:by_quotient", POSITION | BOX | COPIES),
@@ -56,6 +57,13 @@ METHODS = [
     Method("sweep of outcomes", "sweeps:for_outcomes", PART | BOX, 5e5),
     Method("period", "heap_laws:by_period", EVERYTHING),
     Method("period of a misère quotient", "heap_laws:by_quotient", EVERYTHING),
+    Method("law for any length", "lists:for_short", PART, 3e6),
+    Method("copies of one pile", "many_piles:by_copies", ARRAYS),
+    Method("count by a law for any length", "many_piles:count", BOX | ARRAYS, 3e6),
+    Method("law for any number of piles", "many_piles:prove", EVERYTHING),
+    Method("sum of the list's parts", "list_laws:by_parts", ANY_LENGTH),
+    Method("induction on folds", "list_laws:by_induction", ANY_LENGTH),
+    Method("learnt automaton", "list_laws:by_automaton", ANY_LENGTH),
     Method("law", "law", PART | BOX | FORMULA | EVERYTHING, 3e6),
     Method("pattern", "pattern", PART | BOX | FORMULA, 3e6),
 ]
@@ -217,13 +225,15 @@ class _Plan:
 def _described(problem: Problem) -> str:
     if problem.question:
         return f"the law of {problem.question.game.name}"
+    if problem.region is ANY_LENGTH:
+        return f"the law of {problem.game.name} at any length"
     if problem.box:
         ranges = " ".join(
-            f"{show(span[0], 24)}..{show(span[-1], 24)}" for span in problem.box.ranges
+            f"{show(span[0], 24)}..{show(span[-1], 24)}" for span in problem.box.ranges[:32]
         )
         return f"{problem.game.name} on {ranges}"
     if problem.position:
         return cut(str(problem.position), 70)
     return "the part " + cut(
-        f"{problem.game.name}({', '.join(map(show, problem.pieces[0][1]))})", 60
+        f"{problem.game.name}({', '.join(map(show, problem.pieces[0][1][:99]))})", 60
     )

@@ -56,7 +56,7 @@ def test_exponents_are_exact_and_typography_is_forgiven():
         ("a // (b + 3)", "at a = 7, b = -3"),
         ("open('x')", "open is not one of"),
         ("a.real", "not allowed"),
-        ("(lambda: 1)()", "not allowed"),
+        ("(lambda: 1).__globals__", "not allowed"),
         ("-" * 3000 + "1", "nested too deeply"),
         ("1" * 5000, "longer than"),
         ("", "empty"),

@@ -283,7 +283,6 @@ def test_a_search_stops_at_its_time_limit_and_says_so(grundy):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("same-nim", "--piles 3"),
         ("wythoff --piles 2", "fixed number"),
         ("wythoff 1..5", "just a game"),
         ("wythoff --claim x==0", "unknown name x"),

@@ -15,14 +15,13 @@ from grundy import RulesError, count, games, solve
 from grundy.engines.box import Box
 from grundy.engines.compiled import dense
 from grundy.engines.first_win import FirstWin
-from grundy.errors import NotPlainError
+from grundy.list_rules.reading import piles_of
 from grundy.methods.decomposition import decomposition_of
 from grundy.model.convention import Play
 from grundy.plan import Planner
 from grundy.planning import costs
 from grundy.planning.structure import Structure
 from grundy.runtime.budget import Budget
-from grundy.structure.piles import treats_piles_alike
 
 
 @pytest.fixture
@@ -138,16 +137,9 @@ _MOVE = "yield p[:i] + (k,) + p[i + 1:]"
 def test_many_piles_are_read_from_the_source(body, alike, budget):
     game = rules(body, "@game\ndef g(*p):")
     found = decomposition_of(game, (5,) * 2000, (), Planner(Play.VALUES, budget)) if alike else None
-    assert len(found.parts) == 2000 if alike else not _is_alike(game)
+    assert len(found.parts) == 2000 if alike else not piles_of(game, budget)
     if alike:
         assert solve(game(*range(10**18, 10**18 + 7)), moves=1).value == 10**18 + 7
-
-
-def _is_alike(game):
-    try:
-        return treats_piles_alike(game)
-    except NotPlainError:
-        return False
 
 
 def check_sweep(game, ranges, rng, budget):

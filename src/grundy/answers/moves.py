@@ -34,10 +34,10 @@ class Choice:
         return self.position.parts[self.index]
 
     def move(self) -> Move:
-        part, parts = self.part, self.position.parts
+        part, position = self.part, self.position
         move = part.move(self.index, self.component, self.option)
-        alike = all(other.game is part.game for other in parts) and not _needs_place(part)
-        if len(parts) == 1 or (alike and len(set(parts)) == len(parts)):
+        alike = position.of_one_game and not _needs_place(part)
+        if len(position.parts) == 1 or (alike and position.all_different):
             return move
         return replace(move, text=f"In part {self.index + 1}, {part}: {move.text}")
 
@@ -47,8 +47,8 @@ class Choice:
 
     def words(self) -> str:
         """For a player, to whom equal heaps are all the same."""
-        alike = all(other.game is self.part.game for other in self.position.parts)
-        return self.plain_words() if alike and not _needs_place(self.part) else self.move().text
+        alike = self.position.of_one_game and not _needs_place(self.part)
+        return self.plain_words() if alike else self.move().text
 
     def key(self) -> Hashable:
         """Equal for moves in equal parts that leave the same positions."""
@@ -102,12 +102,13 @@ def distinct(
     index: int,
     component: Coordinates,
     options: Iterable[Option],
+    legal: bool = False,
 ) -> Iterator[Choice]:
     """A choice for each option, leaving out those that leave the same positions as another."""
     game, seen = position.parts[index].game, set()
     for option in options:
         oracles.budget.spend(4)
-        option = game.admit_option(component, option)
+        option = option if legal else game.admit_option(component, option)
         if (key := game.option_key(option)) not in seen:
             seen.add(key)
             yield Choice(position, index, component, option)
@@ -129,12 +130,11 @@ def winning_choices(oracles: Oracles, position: Position, label: int) -> Iterato
     for index, part in enumerate(position.parts):
         components = part.components()
         for component, value in zip(components, oracles.values(part), strict=True):
-            if not (
-                found := oracles.of(part.game, len(component)).options(label ^ value, *component)
-            ):
+            oracle = oracles.of(part.game, len(component))
+            if not (found := oracle.options(label ^ value, *component)):
                 continue  # An empty list, as most heads of a long row give.
             options = oracles.listed(found)
-            yield from distinct(oracles, position, index, component, options)
+            yield from distinct(oracles, position, index, component, options, oracle.legal)
 
 
 def count_winning(oracles: Oracles, position: Position, label: int) -> int | None:

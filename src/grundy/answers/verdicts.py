@@ -5,7 +5,7 @@ import itertools
 from dataclasses import replace
 
 from grundy.certificates.quotient import QuotientProof
-from grundy.certificates.theorem import PeriodProof, Theorem
+from grundy.certificates.theorem import ListProof, PeriodProof, SumOfParts, Theorem
 from grundy.errors import BeyondError
 from grundy.expr import Expression
 from grundy.laws.guess.periodic import spelt_out
@@ -14,6 +14,8 @@ from grundy.laws.proof import Checked, Proof
 from grundy.laws.question import Counterexample, Question
 from grundy.laws.symbolic import SymbolicGame
 from grundy.laws.wording import in_words
+from grundy.list_laws.regular import Regular
+from grundy.list_rules.conditions import PROVER
 from grundy.logic.formulas import conjunction
 from grundy.logic.term import value
 from grundy.misere.heaps import THEOREM
@@ -64,6 +66,8 @@ def _first_positions(symbolic: SymbolicGame, proof: Proof) -> tuple[str, ...]:
 def proved(theorem: Theorem) -> Verdict:
     """Of a theorem that has been verified."""
     proof, symbolic = theorem.proof, theorem.symbolic
+    if isinstance(proof, ListProof):
+        return _on_lists(theorem, proof)
     stated = proof.claim or (proof.law if isinstance(proof, Proof) else None)
     text = text_of(symbolic, stated) if symbolic and stated else None
     verdict = Verdict(
@@ -94,6 +98,31 @@ def proved(theorem: Theorem) -> Verdict:
         method=method_of(proof, theorem.steps),
         conditions=(*conditions, (says, by)),
         notes=() if text else _first_positions(symbolic, proof),
+    )
+
+
+def method_on_lists(theorem: Theorem) -> str:
+    assert isinstance(theorem.proof, ListProof)
+    match theorem.proof.argument:
+        case Regular(automaton):
+            return f"induction on an automaton of {plural(len(automaton.table), 'state')}"
+        case SumOfParts():
+            return "a sum of parts, with a proved formula for the nim-value of each"
+    return f"induction for any length, checked by {PROVER}"
+
+
+def _on_lists(theorem: Theorem, proof: ListProof) -> Verdict:
+    return Verdict(
+        "proved",
+        method_on_lists(theorem),
+        proof.claim or proof.law,
+        proof.rules.spec.names,
+        proof.values,
+        proof.rules.spec.misere,
+        proof.where,
+        conditions=tuple((step.says, step.by) for step in theorem.steps),
+        _theorem=theorem,
+        _any_length=True,
     )
 
 

@@ -11,7 +11,7 @@ from grundy.model.boards import BoardGame, Rectangles, SquaresGame, require_squa
 from grundy.model.game import Game
 from grundy.model.signature import letters
 from grundy.model.tokens import TokenGame
-from grundy.words import plural, show
+from grundy.words import figure, plural, show
 
 
 def make_box(
@@ -21,6 +21,7 @@ def make_box(
     where: str | None,
     summand: str | None = None,
     everywhere: bool = False,
+    most: int = MAX_RANGES,
 ) -> tuple[Box, tuple[str, ...]]:
     """The box that was asked for, and the names of its coordinates.
 
@@ -36,7 +37,7 @@ def make_box(
         )
     signature = game.signature
     if piles is not None:
-        spans = _for_piles(game, spans, piles)
+        spans = _for_piles(game, spans, piles, most)
     named = signature.named[len(signature.named) - len(signature.defaults) :]
     for name, default in zip(named, signature.defaults, strict=True):
         if not hasattr(default, "__index__"):
@@ -52,9 +53,9 @@ def make_box(
         raise InputError(f"{game!r} takes a range for each pile.")
     if not (summed or everywhere):
         game.require_count(len(spans), "range")
-    if len(spans) > MAX_RANGES:
-        raise InputError(f"A box has at most {MAX_RANGES} ranges, not {len(spans)}.")
-    if str in map(signature.kind, range(len(spans))):
+    if len(spans) > most + len(signature.named) * (most > MAX_RANGES):
+        raise InputError(f"A box has at most {figure(most)} ranges, not {len(spans)}.")
+    if signature.words:
         raise InputError(f"{game!r} takes text, and ranges hold whole numbers. Use solve.")
     names = letters(len(spans)) if summed else signature.names(len(spans))
     starred = (signature.starred, len(signature.named)) if signature.starred else None
@@ -78,11 +79,13 @@ def make_box(
     ), names
 
 
-def _for_piles(game: Game, spans: Sequence[range | int], piles: int) -> Sequence[range | int]:
+def _for_piles(
+    game: Game, spans: Sequence[range | int], piles: int, most: int
+) -> Sequence[range | int]:
     if not (game.signature.starred or game.signature.bare):
         raise InputError(f"{game!r} has a fixed number of coordinates, so piles do not apply.")
-    if type(piles) is not int or not 1 <= piles <= MAX_RANGES:
-        raise InputError(f"The number of piles is from 1 to {MAX_RANGES}, not {show(piles)}.")
+    if type(piles) is not int or not 1 <= piles <= most:
+        raise InputError(f"The number of piles is from 1 to {figure(most)}, not {show(piles)}.")
     fixed = len(game.signature.named) if game.signature.starred else 0
     if len(spans) not in (fixed + 1, fixed + piles):
         raise InputError(f"For {plural(piles, 'pile')}, give one range for all, or one for each.")

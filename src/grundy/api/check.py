@@ -8,7 +8,7 @@ from grundy.answers import verdicts
 from grundy.certificates import checker, document
 from grundy.certificates.document import RejectedError
 from grundy.certificates.quotient import QuotientProof
-from grundy.certificates.theorem import Theorem
+from grundy.certificates.theorem import ListProof, Theorem
 from grundy.errors import InputError
 from grundy.laws.proof import Proof
 from grundy.model.code import Code
@@ -56,8 +56,14 @@ def _printable(line: str) -> str:
 
 def _rules(certificate: Theorem) -> Iterator[str]:
     """The game as the checker read it, so that a reader can see that it is theirs."""
+    if isinstance(proof := certificate.proof, ListProof):
+        lists = proof.rules.spec
+        given = {"alphabet": lists.alphabet, "where": lists.where}
+        yield f"The certificate is about {cut(certificate.game, 60)}, with these rules:"
+        promises = [f"{name}={text!r}" for name, text in given.items() if text]
+        yield from (f"    {line}" for line in snapshot.listing(lists.rules, promises))
+        return
     if (spec := certificate.spec) is None:
-        proof = certificate.proof
         assert not isinstance(proof, Proof)
         code = proof.moves if isinstance(proof, QuotientProof) else proof.code
         if isinstance(code, Code):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from grundy.answers import explain_count
 from grundy.api.boxes import make_box
-from grundy.engines.box import Box
+from grundy.engines.box import MAX_RANGES, Box
 from grundy.errors import InputError
 from grundy.model.convention import Play, play_of
 from grundy.model.game import Game
@@ -23,6 +23,8 @@ from grundy.results.written import InProcess
 from grundy.runtime.budget import Budget, Progress
 from grundy.runtime.checkpoint import Place
 from grundy.words import show
+
+MAX_PILES = 100_000
 
 
 def count(
@@ -55,7 +57,11 @@ def count(
     everywhere = isinstance(game, TokenGame) and not ranges
     if everywhere and (where, sum, piles) != (None, None, None):
         raise InputError(f"With no range, every vertex of {game.name} is counted, as it is.")
-    box, names = make_box(game, ranges, piles, where, sum, everywhere)
+    many = isinstance(game, Game) and game.signature.starred and (sum, copies) == (None, None)
+    box, names = make_box(
+        game, ranges, piles, where, sum, everywhere, MAX_PILES if many else MAX_RANGES
+    )
+    long = len(box.ranges) > MAX_RANGES
     for name, number in (("number of copies", copies), ("modulus", mod)):
         if number is not None and (type(number) is not int or number < 1):
             raise InputError(f"The {name} must be a whole number above 0, not {show(number)}.")
@@ -65,12 +71,13 @@ def count(
         raise InputError(f"With copies, {game!r} takes one range.")
     play = play_of([game], misere)
     with SavedWork(checkpoint) as saved, Budget(time_limit, memory_limit, progress) as budget:
-        require_symmetry_in(box, budget)
+        if not long:  # A law for any length rests on no promise.
+            require_symmetry_in(box, budget)
         context = Planner(play, budget, saved, trust_pattern)
         with context.explaining():
             tally = _figures(context, box, everywhere, copies or 1, mod, outcome_only)
         saved.require_use()
-    if not everywhere and (mod is None or (copies or 1) == 1):
+    if not everywhere and (mod is None or ((copies or 1) == 1 and not long)):
         won = tally.total - tally.lost - tally.drawn
         require_sound(box, Counter(dict(enumerate((tally.lost, won, tally.drawn)))), copies or 1)
 
@@ -108,6 +115,10 @@ def _figures(
         assert isinstance(game, TokenGame)
         parts = [game.part((game.graph.label(v),)) for v in range(game.graph.order)]
         return draws.of_copies(context, parts, copies, mod)
+    if len(box.ranges) > MAX_RANGES:
+        require_printable(max(box.sizes), len(box.ranges), mod, "piles")
+        counted: Figures = context.answer(context.of_box(Region.ARRAYS, box, mod=mod))
+        return counted
     if copies == 1:
         return of_starts(context, box, Want.OUTCOME if outcome_only else Want.EITHER)
     if not box.filters and not game.where and box.ranges[0].start >= 0:

@@ -11,7 +11,7 @@ from grundy.misere.genus import Genus, of_kind
 from grundy.misere.tame import WildError
 from grundy.model.game import Part
 from grundy.planning.context import Context
-from grundy.planning.costs import has_monoid
+from grundy.planning.costs import LONG, has_monoid, list_length
 from grundy.planning.monoids import Monoids
 
 _MOST_CELLS = 2000
@@ -22,6 +22,8 @@ _POSITION_STEPS, _TABLE_STEPS = 5e5, 2e6
 
 def of_position(parts: Sequence[Part], context: Context, insist: bool) -> Genus | None:
     if not all(has_monoid(part.game) for part in parts):
+        return None
+    if not insist and any((list_length(p.game, p.coordinates) or 0) > LONG for p in parts):
         return None
     return _of_sums([parts], context, math.inf if insist else _POSITION_STEPS)[0]
 

@@ -8,10 +8,13 @@ from grundy.answers import verdicts
 from grundy.answers.solvers import choice_of
 from grundy.api import beyond
 from grundy.api.boxes import make_box
+from grundy.api.prove_lists import ListQuestion, verdict_on_lists
 from grundy.errors import InputError, MemoryLimitError, TimeLimitError, UnsettledError
+from grundy.expr import Expression
 from grundy.laws.moves import options_labelled
 from grundy.laws.proof import Proof
 from grundy.laws.question import Counterexample, Findings, Question
+from grundy.list_rules.rules import list_name
 from grundy.logic.prover import Prover
 from grundy.model.boards import require_numbers
 from grundy.model.convention import Play, play_of
@@ -26,6 +29,7 @@ from grundy.reasoning.restating import restated
 from grundy.results.verdict import Verdict
 from grundy.runtime.budget import Budget, Progress
 from grundy.words import plural, show
+from grundy.writeups import lists
 from grundy.writeups.outline import outlined
 
 
@@ -48,15 +52,39 @@ def prove(
         claim: an expression in the coordinates that is said to be true just on the P-positions.
         values: whether the law, or the claim, is a formula for the nim-value.
         where: the law is asked only about the positions that meet this expression.
-        piles: how many piles a `*piles` game has, or how many heaps of a one-heap game are summed.
+        piles: how many piles a `*piles` game has (by default, any number), or how
+             many heaps of a one-heap game are summed.
         time_limit: in seconds. After it, the verdict says what was found by then. With none, the
             search ends after about a minute's work.
 
     The other arguments are as for `solve`.
     """
-    question = question_of(game, claim, values, where, piles, misere)
     budget = Budget(time_limit, memory_limit, progress)
-    return verdict_on(question, budget, budget.patience(PATIENCE))
+    return decided(game, claim, values, where, piles, misere, budget, budget.patience(PATIENCE))
+
+
+def decided(
+    game: Game,
+    claim: str | None,
+    values: bool,
+    where: str | None,
+    piles: int | None,
+    misere: bool | None,
+    budget: Budget,
+    steps: float,
+) -> Verdict:
+    if not isinstance(game, Game):
+        given = "a position" if isinstance(game, Position) else show(game)
+        raise InputError(f"prove takes a game, such as wythoff, not {given}.")
+    require_numbers(game, "A law")
+    play = play_of([game], misere)
+    if values and play is not Play.VALUES:
+        cause = "under misère play" if play is Play.MISERE else "with offers"
+        raise InputError(f"There are no nim-values {cause}. Ask without --values for who wins.")
+    if piles is None and list_name(game):
+        said, asked = (None if text is None else Expression(text) for text in (claim, where))
+        return verdict_on_lists(ListQuestion(game, play, said, asked, values), budget, steps)
+    return verdict_on(question_of(game, claim, values, where, piles, play), budget, steps)
 
 
 def verdict_on(question: Question, budget: Budget, steps: float) -> Verdict:
@@ -75,7 +103,8 @@ def verdict_on(question: Question, budget: Budget, steps: float) -> Verdict:
         hunt.try_far(after)
         hunt.findings.notes[:0] = context.obstacles
         verdict = found if isinstance(found, Verdict) else _verdict(hunt, found, after)
-        verdict = outlined(verdict, game, after) if verdict else verdict
+        if verdict:
+            verdict = (lists.outlined if verdict._any_length else outlined)(verdict, game, after)
     # An induction reads the rules themselves, and rests on no promise.
     notes = () if verdict.conditions else budget.notes
     return replace(verdict, notes=(*dict.fromkeys((*verdict.notes, *notes)),))
@@ -127,23 +156,16 @@ def question_of(
     values: bool,
     where: str | None,
     piles: int | None,
-    misere: bool | None,
+    play: Play,
 ) -> Question:
-    if not isinstance(game, Game):
-        given = "a position" if isinstance(game, Position) else show(game)
-        raise InputError(f"prove takes a game, such as wythoff, not {given}.")
-    require_numbers(game, "A law")
     signature = game.signature
-    if signature.starred and piles is None:
-        raise InputError(f"Say how many piles {game!r} has, as in --piles 3 (in Python, piles=3).")
-    if str in map(signature.kind, range(len(signature.named) + 1)):
-        raise InputError(f"{game!r} takes text, and laws are about whole numbers.")
+    if signature.words:
+        raise InputError(
+            f"{game!r} takes text. A law is about one word over some letters, as in "
+            '@game(alphabet="01"), and takes no --piles.'
+        )
     spans = [1] * (len(signature.named) + bool(signature.starred))
     box, names = make_box(game, spans, piles, where, claim)
-    play = play_of([game], misere)
-    if values and play is not Play.VALUES:
-        cause = "under misère play" if play is Play.MISERE else "with offers"
-        raise InputError(f"There are no nim-values {cause}. Ask without --values for who wins.")
     return Question(
         game, len(box.games), names, play, values, box.summand, next(iter(box.filters), None)
     )

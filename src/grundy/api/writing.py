@@ -5,23 +5,32 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from grundy.api.prove import question_of, verdict_on
+from grundy.answers import verdicts
+from grundy.api.prove import decided
 from grundy.api.solve import solve
+from grundy.certificates import checker
+from grundy.certificates.theorem import Theorem
 from grundy.documents import html, latex, text
 from grundy.documents.tree import Document
-from grundy.errors import InputError, RulesError
+from grundy.errors import InputError, RulesError, UnsettledError
+from grundy.laws.spec import spec_of
 from grundy.model.game import Game
+from grundy.planning.costs import list_length
 from grundy.results.count import Count
 from grundy.results.solution import Solution
 from grundy.results.verdict import Verdict
 from grundy.results.written import LEAN
 from grundy.runtime.budget import Budget, Progress
 from grundy.writeups import counts, positions
-from grundy.writeups.laws import account_of, reasons_of
+from grundy.writeups.laws import Account, account_of, reasons_of
+from grundy.writeups.list_accounts import account_for_lists, at_position
+from grundy.writeups.outline import outlined
 from grundy.writeups.rules import title_of
+from grundy.writeups.sources import Finder
 
 Result = Verdict | Solution | Count
 _RENDERERS = {".md": text.markdown, ".tex": latex.latex, ".html": html.page}
+_FEW_PILES = 4
 _LAW_STEPS = 8e6
 """For each law that a solution may rest on. One that takes longer seldom has a short argument."""
 GLANCE_STEPS = 1.5e6
@@ -33,18 +42,52 @@ def _find(
 ) -> Verdict | None:
     """An error in the rules is none here, since it may lie where play never comes."""
     with contextlib.suppress(InputError, RulesError):
-        question = question_of(game, None, values, None, piles, misere)
-        verdict = verdict_on(question, budget.further(), steps)
+        verdict = decided(game, None, values, None, piles, misere, budget.further(), steps)
         budget.measure()
         budget.check()
         return verdict or None
     return None
 
 
+def _for_lists(verdict: Verdict, budget: Budget, heading: str = "Answer.") -> Account:
+    def part(theorem: Theorem, game: Game) -> Verdict:
+        checked = checker.check(
+            replace(
+                theorem, spec=spec_of(game, len(game.signature.named), 1, False), symbolic=None
+            ),
+            budget,
+        )
+        return outlined(verdicts.proved(checked), game, budget)
+
+    return account_for_lists(verdict, part, budget, heading)
+
+
+def _of_list(result: Solution, find: Finder, budget: Budget) -> tuple[Document, bool] | None:
+    """One position, of more piles than a law of their own is written for, or a word."""
+    (part, *others), moves = result.position.parts, result.winning_moves
+    length = None if others or result.status else list_length(part.game, part.coordinates)
+    if length is None or (length <= _FEW_PILES and not part.game.alphabet):
+        return None
+    if not (verdict := find(part.game, None, False)) or not verdict._theorem:
+        return None
+    proof = verdict._theorem.on_lists
+    account, spec = _for_lists(verdict, budget, "Law."), proof.rules.spec
+    after = spec.point(moves[0].to[0]) if moves and moves[0].to else None
+    blocks = [
+        *account.rules,
+        *positions.question(result),
+        *account.answer,
+        *account.proof,
+        *at_position(verdict, spec.point(part.coordinates), after),
+    ]
+    return Document(title_of(part.game.name, part.game), blocks), account.by_hand
+
+
 def document_of(result: Result, budget: Budget, steps: float = _LAW_STEPS) -> tuple[Document, bool]:
     """And whether a reader can check its proof."""
     if isinstance(result, Verdict):
-        account, game = account_of(result, budget), reasons_of(result, budget)[0]
+        account = (_for_lists if result._any_length else account_of)(result, budget)
+        game = reasons_of(result, budget)[0]
         name = game.name if game else result._proof("written solution").game
         return Document(title_of(name, game), account.blocks), account.by_hand
     find = partial(_find, result.misere, budget, steps)
@@ -62,7 +105,7 @@ def document_of(result: Result, budget: Budget, steps: float = _LAW_STEPS) -> tu
             time_limit=budget.limit_left(),
         )
         result = replace(result, winning_moves=again.winning_moves)
-    return positions.document_of(result, find, budget)
+    return _of_list(result, find, budget) or positions.document_of(result, find, budget)
 
 
 def text_of(
@@ -79,5 +122,10 @@ def text_of(
             from grundy.lean.export import lean_file
 
             assert isinstance(result, Verdict)
+            if result._any_length:
+                raise UnsettledError(
+                    "No Lean file was written, since Lean proofs are for a fixed number of "
+                    "piles. --certificate saves a proof that `grundy check` verifies."
+                )
             return lean_file(result._proof("Lean file"), reasons_of(result, budget)[1], budget)
         return _RENDERERS[suffix](document_of(result, budget)[0])

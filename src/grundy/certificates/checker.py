@@ -9,13 +9,14 @@ from dataclasses import replace
 from grundy.certificates import quotient
 from grundy.certificates.document import RejectedError
 from grundy.certificates.quotient import QuotientProof
-from grundy.certificates.theorem import PeriodProof, Theorem
+from grundy.certificates.theorem import ListProof, PeriodProof, Theorem
 from grundy.engines.heaps.sequence import NimSequence
-from grundy.errors import BeyondError, InputError, MemoryLimitError, RulesError
+from grundy.errors import BeyondError, InputError, MemoryLimitError, NotPlainError, RulesError
 from grundy.laws.by_period import Consequences, bare_heap, steps_of
 from grundy.laws.proof import Checked, FlawError, Proof, verify
 from grundy.laws.recognition import recognise
 from grundy.laws.symbolic import SymbolicGame
+from grundy.list_rules.conditions import OpenError
 from grundy.logic.prover import Prover
 from grundy.periods import search
 from grundy.periods.carries import TooManyStatesError
@@ -27,6 +28,10 @@ def check(theorem: Theorem, budget: Budget, patience: float = math.inf) -> Theor
     """With its steps and its terms. Raises `RejectedError` unless the proof holds."""
     spec, proof = theorem.spec, theorem.proof
     with _rejecting(spec.names if spec else ("n",)):
+        if isinstance(proof, ListProof):
+            from grundy.certificates import lists
+
+            return lists.check(theorem, proof, budget, lambda inner: check(inner, budget, patience))
         symbolic = theorem.symbolic or (SymbolicGame(spec) if spec else None)
         prover = Prover(budget, bool(spec and spec.signed), patience)
         if not isinstance(proof, Proof):
@@ -78,5 +83,7 @@ def _rejecting(names: Sequence[str]) -> Iterator[None]:
         raise RejectedError(f"no prover reads {error}") from None
     except RecursionError:
         raise RejectedError("its terms nest too deeply") from None
-    except (InputError, RulesError) as error:
+    except OpenError as error:
+        raise RejectedError(str(error)) from None
+    except (InputError, NotPlainError, RulesError) as error:
         raise RejectedError(str(error).removesuffix(".")) from None

@@ -8,12 +8,16 @@ from typing import Any
 import numpy as np
 
 from grundy.certificates.quotient import QuotientProof
-from grundy.certificates.theorem import PeriodProof, Theorem
+from grundy.certificates.theorem import ListProof, PeriodProof, SumOfParts, Theorem
 from grundy.errors import InputError
 from grundy.laws.law import Formula, Law, Learnt
 from grundy.laws.proof import Proof
 from grundy.laws.spec import GameSpec
 from grundy.laws.window import Window
+from grundy.list_laws.induction import ListInduction, ListReply
+from grundy.list_laws.regular import Dfa, Regular
+from grundy.list_laws.takes import TakeRange
+from grundy.list_rules.rules import ListRules, ListSpec
 from grundy.logic.automata.automaton import Automaton
 from grundy.logic.automata.numeration import ZECKENDORF, Numeration
 from grundy.misere.diagrams import MAX_ORDER
@@ -50,13 +54,16 @@ def digest(data: Any) -> str:
 
 
 def write(certificate: Theorem, **more: Any) -> str:
+    content = {"format": FORMAT, "version": VERSION} | _data(certificate) | more
+    return json.dumps(content | {"sha256": digest(content)}, indent=1) + "\n"
+
+
+def _data(certificate: Theorem) -> dict[str, Any]:
     proof = certificate.proof
-    content = {
-        "format": FORMAT,
-        "version": VERSION,
-        "game": certificate.game,
-        "subject": certificate.spec and asdict(certificate.spec),
-    }
+    subject = asdict(certificate.spec) if certificate.spec else None
+    content: dict[str, Any] = {"game": certificate.game, "subject": subject}
+    if isinstance(proof, ListProof):
+        return content | _list_data(proof)
     if isinstance(proof, QuotientProof):
         content["quotient"] = _quotient_data(proof)
         content |= {"least": proof.least} if proof.claim else {}
@@ -64,8 +71,29 @@ def write(certificate: Theorem, **more: Any) -> str:
         content |= _induction_data(proof) if isinstance(proof, Proof) else _period_data(proof)
     if proof.claim or not isinstance(proof, QuotientProof):
         content |= {"claim": proof.claim and _law_data(proof.claim), "where": proof.where}
-    content |= more
-    return json.dumps(content | {"sha256": digest(content)}, indent=1) + "\n"
+    return content
+
+
+def _list_data(proof: ListProof) -> dict[str, Any]:
+    match argument := proof.argument:
+        case ListInduction():
+            replies = {
+                k: [reply._asdict() for reply in getattr(argument, k)] for k in ("replies", "moves")
+            }
+            data = {"induction": {"law": argument.law, "ranking": argument.ranking, **replies}}
+        case Regular(automaton, ranking):
+            rows = [
+                " ".join(map(str, row)) for row in (sorted(automaton.accepting), *automaton.table)
+            ]
+            data = {
+                "automaton": {"accepting": rows[0], "transitions": rows[1:], "ranking": ranking}
+            }
+        case SumOfParts(value):
+            data = (
+                {"part": _data(value)} if isinstance(value, Theorem) else {"takes": value._asdict()}
+            )
+    stated = {"claim": proof.claim, "where": proof.where, "values": proof.values}
+    return {"subject": asdict(proof.rules.spec), "list": data} | stated
 
 
 def _induction_data(proof: Proof) -> dict[str, Any]:
@@ -136,9 +164,9 @@ def read(content: bytes | str) -> Theorem:
             f"The certificate is of version {show(data.get('version'))}. It needs a newer grundy."
         )
     try:
-        if "quotient" in data:
-            return _quotient_certificate(data)
-        return _period_certificate(data) if "cycle" in data else _certificate(data)
+        if "list" in data:
+            return _list_certificate(data)
+        return _quotient_certificate(data) if "quotient" in data else _of_numbers(data)
     except MALFORMED as error:
         causes = {
             KeyError: f"it lacks {error}",
@@ -158,6 +186,55 @@ def _of(kind: type, value: Any, optional: bool = False) -> Any:
 def _require(holds: object, what: str) -> None:
     if not holds:
         raise ValueError(what)
+
+
+def _of_numbers(data: dict[str, Any]) -> Theorem:
+    return _period_certificate(data) if "cycle" in data else _certificate(data)
+
+
+def _texts(data: Any) -> tuple[str, ...]:
+    return tuple(_of(str, text) for text in _of(list, data))
+
+
+def _list_certificate(data: dict[str, Any]) -> Theorem:
+    subject = data["subject"]
+    names, name, alphabet = (
+        _texts(subject["names"]),
+        subject["list_name"],
+        _of(str, subject["alphabet"]),
+    )
+    _require(all(map(str.isidentifier, names)) and len({*names}) == len(names), "a name is no name")
+    _require(name in (names if alphabet else names[-1:]), "the list is no parameter")
+    _require(len({*alphabet}) == len(alphabet), "the alphabet has a letter twice")
+    given = _of(str, subject["where"], True), _of(bool, subject["misere"])
+    rules = ListRules(ListSpec(snapshot.as_shown(subject["rules"]), names, name, alphabet, *given))
+    stated = _of(str, data["claim"], True), _of(str, data["where"], True), _of(bool, data["values"])
+    return Theorem(
+        _of(str, data["game"]), None, ListProof(rules, _argument(data["list"], alphabet), *stated)
+    )
+
+
+def _argument(whole: dict[str, Any], alphabet: str) -> ListInduction | SumOfParts | Regular:
+    ((kind, data),) = whole.items()
+    if kind == "induction":
+        replies, moves = (
+            tuple(
+                ListReply(_of(int, x["kind"]), _texts(x["choices"]), _of(str, x["when"], True))
+                for x in data[k]
+            )
+            for k in ("replies", "moves")
+        )
+        return ListInduction(_of(str, data["law"]), _texts(data["ranking"]), replies, moves)
+    if kind == "automaton":
+        table = tuple((*_numbers(row).tolist(),) for row in data["transitions"])
+        _require(alphabet and {*map(len, table)} == {len(alphabet)}, "a row is too short or long")
+        _require(max(map(max, table)) < len(table), "a number is no state")
+        return Regular(
+            Dfa(table, frozenset(_numbers(data["accepting"]).tolist())), _texts(data["ranking"])
+        )
+    return SumOfParts(
+        TakeRange(*_texts([data["fewest"], data["most"]])) if kind == "takes" else _of_numbers(data)
+    )
 
 
 def _certificate(data: dict[str, Any]) -> Theorem:

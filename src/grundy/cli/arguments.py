@@ -57,6 +57,7 @@ _OPTIONS = {
     "--genus": _flag("under misère play, find the genus however long that takes"),
     "--count-moves": _flag("give the number of winning moves"),
     "--batch": _value("FILE", str, "solve one position a line; - reads the standard input"),
+    "--position": _value("FILE", str, "read the position from a file; - reads the standard input"),
     "--verbose": _flag("say how the answer came, and what keeps rules from compiling"),
     "--json": _flag("print the answer as JSON"),
     "--time-limit": _value("SECONDS", parse_seconds, "give up after this long"),
@@ -81,7 +82,8 @@ GRAMMAR = {
         "say who wins from a position, and by which move",
         "GAME POSITION [+ [GAME] POSITION]...",
         f"{_GAME}\n{_POSITION}",
-        f"--moves --count-moves --batch --explain --write --genus --plot {_ABOUT_A_GAME}",
+        "--moves --count-moves --position --batch --explain --write --genus --plot "
+        f"{_ABOUT_A_GAME}",
         "nim 3 4 5 + wythoff 2 7 --explain",
     ),
     "table": (

@@ -156,9 +156,7 @@ def _solve(
     saved, notes = SavedWork(asked.checkpoint), list[str]()
     play = play_of([game], shared["misere"])
     batch = Batch(game, request, Planner(play, budget, saved, asked.trust_pattern))
-    piped = asked.batch == "-"
-    name = "The standard input" if piped else asked.batch
-    source = contextlib.nullcontext(sys.stdin.buffer) if piped else files.opened(name)
+    source, name = files.opened_or_piped(asked.batch)
     try:
         with saved, budget, source as file:
             text = files.decoded(files.pieces(file, name, math.inf, "positions"), name)

@@ -19,7 +19,7 @@ from grundy.model.game import Game, Part
 from grundy.notation import catalogue
 from grundy.notation.names import GameFinder
 from grundy.notation.numbers import parse_ranges
-from grundy.notation.positions import parse_position
+from grundy.notation.positions import parse_position, words_in
 from grundy.results import as_json
 from grundy.results.count import Count
 from grundy.results.period import Period
@@ -146,6 +146,8 @@ def _write(asked: Namespace, result: Verdict | Solution | Count) -> None:
 
 
 def _solve(asked: Namespace) -> int:
+    if asked.position is not None and (asked.words[1:] or asked.batch is not None):
+        raise InputError("--position gives the whole position, so give no other, and no --batch.")
     if asked.batch is not None:
         from grundy.cli.batch import solve_batch
 
@@ -155,7 +157,8 @@ def _solve(asked: Namespace) -> int:
     plots, _ = _plots(asked), _format(asked)
     with working(asked) as progress:
         with _loading(asked):
-            start = parse_position(asked.words[0], asked.words[1:], asked.from_zero)
+            words = asked.words[1:] if asked.position is None else words_in(asked.position)
+            start = parse_position(asked.words[0], words, asked.from_zero)
         more = {"explain": asked.explain, "count_moves": asked.count_moves, **_shared(asked)}
         moves = 10 if asked.moves is None else asked.moves
         result = solve(start, moves=moves, progress=progress, **more)

@@ -30,6 +30,8 @@ class Oracle(ABC):
     """False for a pattern."""
     splits = False
     """Whether a move may leave a sum, which outcomes alone do not settle."""
+    legal = False
+    """Whether its options are proved to be positions, so that they need no check."""
     kind: Literal["definition", "engine", "formula", "law"] = "engine"
     """An explanation lists the options of more positions for the earlier kinds."""
     checkpoint: Sealed | None = None

@@ -1,10 +1,15 @@
 """The operators and functions of expressions, each refusing results too large to compute."""
 
 import ast
+import functools
 import math
 import operator
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from typing import Any
+
+from grundy.nimbers import nim_sum
 
 MAX_DIGITS = 10_000
 _MAX_BITS = math.ceil(MAX_DIGITS * math.log2(10)) + 1
@@ -16,9 +21,12 @@ def _require_bits(bits: float) -> None:
         raise OverflowError(f"the number would have more than {MAX_DIGITS:,} digits")
 
 
+longest_given = ContextVar("the items of the longest list or word that is asked about", default=0)
+
+
 def _require_items(items: int) -> None:
-    if items > _MAX_ITEMS:
-        raise OverflowError(f"the sequence would have more than {_MAX_ITEMS:,} items")
+    if items > _MAX_ITEMS and items > (most := max(_MAX_ITEMS, 4 * longest_given.get())):
+        raise OverflowError(f"the sequence would have more than {most:,} items")
 
 
 def _power(base: int, exponent: int, modulus: int | None = None) -> int:
@@ -47,6 +55,12 @@ def _multiply(left: Any, right: Any) -> Any:
     return left * right
 
 
+def _add(left: Any, right: Any) -> Any:
+    if type(left) is not int and isinstance(left, str | tuple | list):
+        _require_items(len(left) + len(right))
+    return left + right
+
+
 def _remainder(left: int, right: int) -> int:
     return operator.index(left) % right  # On a string, % would format.
 
@@ -57,30 +71,53 @@ def _range(*bounds: int) -> range:
     return span
 
 
-FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "abs": abs,
-    "all": all,
-    "any": any,
-    "bool": bool,
-    "divmod": divmod,
-    "enumerate": enumerate,
-    "gcd": math.gcd,
-    "int": int,
-    "isqrt": math.isqrt,
-    "len": len,
-    "list": list,
-    "max": max,
-    "min": min,
-    "pow": pow,
-    "range": range,
-    "set": set,
-    "sorted": sorted,
-    "sum": sum,
-    "tuple": tuple,
-    "zip": zip,
+def _replace(word: str, old: str, new: str, count: int = -1, /) -> str:
+    _require_items(len(word) + word.count(old) * (len(new) - len(old)))
+    return word.replace(old, new, count)
+
+
+def _join(joint: str, parts: Iterable[str], /) -> str:
+    parts = [*parts]
+    _require_items(sum(map(len, parts)) + len(joint) * len(parts))
+    return joint.join(parts)
+
+
+def _text(number: int | str, /) -> str:
+    return number if isinstance(number, str) else str(operator.index(number))
+
+
+def _fullmatch(pattern: str, word: str, /) -> bool:
+    try:
+        return re.fullmatch(pattern, word) is not None
+    except re.error as error:
+        raise ValueError(f"the pattern is faulty, with {error}") from None
+
+
+def method(owner: object, name: str) -> Callable[..., Any]:
+    guarded = _GUARDED_METHODS.get(name) if isinstance(owner, str) else None
+    return functools.partial(guarded, owner) if guarded else getattr(owner, name)
+
+
+_FUNCTIONS: list[Callable[..., Any]] = [
+    *(abs, all, any, bin, bool, chr, divmod, enumerate, filter, frozenset, int, len, list, map),
+    *(max, min, next, ord, pow, range, reversed, set, sorted, str, sum, tuple, zip),
+    *(math.gcd, math.isqrt, nim_sum, re.fullmatch),
+]
+FUNCTIONS = {function.__name__: function for function in _FUNCTIONS}
+GUARDED_FUNCTIONS: dict[str, Callable[..., Any]] = FUNCTIONS | {
+    "fullmatch": _fullmatch,
+    "pow": _power,
+    "range": _range,
+    "str": _text,
 }
-GUARDED_FUNCTIONS: dict[str, Callable[..., Any]] = {**FUNCTIONS, "pow": _power, "range": _range}
-METHODS = frozenset({"bit_count", "bit_length", "count"})
+_GUARDED_METHODS: dict[str, Callable[..., Any]] = {"join": _join, "replace": _replace}
+METHODS = frozenset(
+    """bit_count bit_length count index find rfind rindex startswith endswith strip lstrip rstrip
+    split rsplit partition rpartition removeprefix removesuffix replace join lower upper swapcase
+    isdigit isalpha islower isupper isdisjoint issubset issuperset union intersection difference
+    """.split()  # noqa: SIM905
+)
+"""None of them changes its owner, or can make a long sequence from short ones unguarded."""
 
 UNARY: dict[type[ast.AST], Callable[[Any], Any]] = {
     ast.Invert: lambda value: -1 - value,
@@ -89,7 +126,7 @@ UNARY: dict[type[ast.AST], Callable[[Any], Any]] = {
     ast.USub: operator.neg,
 }
 BINARY: dict[type[ast.AST], Callable[[Any, Any], Any]] = {
-    ast.Add: operator.add,
+    ast.Add: _add,
     ast.Sub: operator.sub,
     ast.Mult: _multiply,
     ast.FloorDiv: operator.floordiv,

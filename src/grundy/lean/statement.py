@@ -69,7 +69,7 @@ class Stated:
         self.form = max({kind.form for kind in self.claim.kinds}, default="move")
         """"move", unless the game has an "offer" or a "split"."""
         self.here = PLAIN.point(self.claim.position)
-        symbolic, proof = self.claim.domain.symbolic, theorem.proof
+        symbolic, proof = self.claim.domain.symbolic, theorem.on_numbers
         self.parts: dict[str, tuple[str, Term]] = {}
         """Where the question was about less than the whole law: its region and its formula."""
         if proof.claim and (proof.claim != self._law or proof.where != symbolic.region):

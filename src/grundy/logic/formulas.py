@@ -200,8 +200,8 @@ def rebuilt(term: Term, args: list[Term]) -> Term:
             return _joined(term.op, args)
         case "member" | "power" | "fibonacci" | "scaled":
             return property_of(term.op, args[0], term.data)
-        case "holds":
-            return make("holds", tuple(args), term.data)
+        case "holds" | "item" | "fold":
+            return make(term.op, tuple(args), term.data)
     return operation(term.op, *args, data=term.data)
 
 

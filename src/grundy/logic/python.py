@@ -70,7 +70,9 @@ def _written(term: Term) -> tuple[str, int]:
             return _written(dual(*map(negation, args[0].args)))
         case "not":
             return f"not {python(args[0], ATOM)}", NOT
-        case "min" | "max" | "abs":
+        case "**":
+            return f"{python(args[0], ATOM)} ** {python(args[1], ATOM)}", POWER
+        case "min" | "max" | "abs" | "isqrt" | "gcd":
             return f"{term.op}({', '.join(map(python, dict.fromkeys(_spread(term))))})", ATOM
         case "digits" | "above" | "bit_count" if term.data in (None, 2):
             count = f"{python(args[0], ATOM)}.bit_{'length' if term.data else 'count'}()"

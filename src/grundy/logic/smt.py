@@ -1,7 +1,10 @@
 """Deciding linear formulas with Z3."""
 
 import contextlib
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from typing import Any
 
 from grundy.logic.smtlib import script
@@ -20,6 +23,9 @@ _LEAST_WAIT, _WAIT_A_STEP = 30, 2e-5
 # Each of Z3's tactics is quick on formulas that another never finishes. They share the steps so.
 _QUANTIFIED = (("qsat", 2), ("smt", 0.4))
 _UNQUANTIFIED = (("smt", 0.3), ("qflia", 1), ("qsat", 1))
+_IN_A_SESSION = 30
+"""There is one tactic and the numbers are small, so a step buys more."""
+_CONSTANT = re.compile(r"\(define-fun (u\d+) \(\) Int\s+\(?(-?) ?(\d+)\)")
 
 
 class Linear:
@@ -94,7 +100,51 @@ class Linear:
         raise TimeoutError
 
 
-def _integer(numeral: Any) -> int:
-    from decimal import Decimal  # `int` may refuse long text.
+class Session(Linear):
+    """One solver, which is told more and more as text."""
 
-    return int(Decimal(numeral.as_string()))
+    def __init__(self, budget: Budget, steps: float) -> None:
+        import z3
+
+        super().__init__(budget)
+        self._context = z3.Context()
+        self._solver = z3.SimpleSolver(ctx=self._context)
+        resources = int(max(1, min(_RESOURCES_A_STEP * steps * _IN_A_SESSION, _MOST)))
+        self._solver.set(timeout=self._timeout(steps), rlimit=resources)
+        self._solver.set("arith.solver", 2)  # The older simplex is twice as quick on these.
+        budget.spend(_STEPS_A_CALL)
+
+    def tell(self, text: str) -> None:
+        self._budget.spend(_STEPS_A_CHARACTER * len(text))
+        self._solver.from_string(text)
+
+    @contextlib.contextmanager
+    def supposing(self, formula: str) -> Iterator[None]:
+        self._solver.push()
+        try:
+            self.tell(f"(assert {formula})")
+            yield
+        finally:
+            self._solver.pop()
+
+    def model(self) -> Model | None:
+        """Of the integers `u0`, `u1` and so on, or some of them. It may raise `TimeoutError`."""
+        import z3
+
+        answer = self._solver.check()
+        counted, self._counted = self._counted, self._resources(self._solver)
+        self._budget.measure()
+        self._budget.check()
+        self._budget.spend(
+            _STEPS_A_CALL / 5 + (self._counted - counted) % 2**32 * _SPENT_A_RESOURCE
+        )
+        if answer == z3.unsat:
+            return None
+        if answer != z3.sat:
+            raise KeyboardInterrupt if "keyboard" in self._solver.reason_unknown() else TimeoutError
+        found = _CONSTANT.findall(self._solver.model().sexpr())
+        return defaultdict(int, {name: int(Decimal(sign + size)) for name, sign, size in found})
+
+
+def _integer(numeral: Any) -> int:
+    return int(Decimal(numeral.as_string()))  # `int` may refuse long text.

@@ -8,6 +8,7 @@ from grundy.logic.formulas import by_cases, lookup_by_cases
 from grundy.logic.term import Predicate, Term, subterms
 from grundy.words import digits, runs
 
+FORMULAS = frozenset({">=", "==", "not", "and", "or", "member", "exists", "holds"})
 _MOST_CASES = 33
 _SHORT = 60
 _NOUNS = {
@@ -35,7 +36,7 @@ def symbol(name: str) -> str:
     return f"${name}" if name.isascii() else f"|${name}|"
 
 
-def _number(value: int) -> str:
+def numeral(value: int) -> str:
     return digits(value) if value >= 0 else f"(- {digits(-value)})"
 
 
@@ -49,13 +50,13 @@ def _sorted_names(names: Iterable[str]) -> str:
 
 def script(formula: Term) -> str:
     """The commands that declare a formula's variables and assert it."""
-    writer = _Writer(formula)
+    writer = SmtWriter(formula)
     body = writer.text(formula)
     constants = [f"(declare-const {symbol(name)} Int)" for name in sorted(formula.free)]
     return "\n".join([*writer.definitions, *constants, f"(assert {body})"])
 
 
-class _Writer:
+class SmtWriter:
     def __init__(self, root: Term) -> None:
         self.definitions: list[str] = []
         self._uses = Counter(arg for term in subterms(root) for arg in term.args)
@@ -74,8 +75,7 @@ class _Writer:
 
     def _define(self, hint: str, names: Iterable[str], term: Term, text: str) -> str:
         name = f"{hint}.{len(self.definitions) + 1}"
-        formulas = (">=", "==", "not", "and", "or", "member", "exists", "holds")
-        sort = "Bool" if term.op in formulas else "Int"
+        sort = "Bool" if term.op in FORMULAS else "Int"
         self.definitions.append(f"(define-fun {name} {_sorted_names(names)} {sort} {text})")
         return name
 
@@ -87,8 +87,8 @@ class _Writer:
             case "sum":
                 coefficients, constant = term.data
                 pairs = zip(coefficients, args, strict=True)
-                parts = [arg if c == 1 else f"(* {_number(c)} {arg})" for c, arg in pairs]
-                parts += [_number(constant)] if constant or not parts else []
+                parts = [arg if c == 1 else f"(* {numeral(c)} {arg})" for c, arg in pairs]
+                parts += [numeral(constant)] if constant or not parts else []
                 return _call("+", parts) if len(parts) > 1 else parts[0]
             case "and" | "or" if not term.args:
                 return "true" if term.op == "and" else "false"
@@ -123,5 +123,5 @@ class _Writer:
 
 def _runs(members: Iterable[int]) -> Iterable[str]:
     for run in runs(members):
-        first, *rest = map(_number, run)
+        first, *rest = map(numeral, run)
         yield f"(<= {first} a {rest[-1]})" if rest else f"(= a {first})"

@@ -18,6 +18,7 @@
 | `nim_sum` | three or more terms, as a rule | |
 | `exists` | a formula | the names of its variables, which range over 0, 1, 2, ... |
 | `holds` | terms | a `Predicate` |
+| `item`, `fold` | see `lists/folds.py` | |
 
 The last five before `exists` occur only in arguments for people. The provers get them spelt out.
 Where Python would raise, as on division by 0, a term has some value that nothing may rely on.
@@ -44,6 +45,8 @@ if TYPE_CHECKING:
 Model = Mapping[str, int]
 Bounds = tuple[int | None, int | None]
 _MOST_BITS = 1 << 20
+PLACE_NAME, LENGTH_NAME = "place.", "length."
+"""The variable that a fold binds, and the length of the list that it runs along."""
 
 
 class Term:
@@ -95,9 +98,12 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
         if (term := _made.get(key := (op, args, data))) is None:
             term = Term()
             term.op, term.args, term.data, term.serial = op, args, data, next(_serials)
-            term.free = frozenset(data[:1] if op == "var" else ()).union(*(a.free for a in args))
+            named = data[:1] if op in ("var", "item") else ()
+            term.free = frozenset(named).union(*(a.free for a in args))
             if op == "exists":
                 term.free = term.free.difference(data)
+            elif op == "fold":
+                term.free = term.free - {PLACE_NAME} | {LENGTH_NAME}
             term.bounds = bounds_of(op, [arg.bounds for arg in args], data)
             if op == "*" and args[0] is args[1]:
                 term.bounds = 0, None
@@ -146,7 +152,11 @@ def bounds_of(op: str, args: list[Bounds], data: Any) -> Bounds:
         case "&" | "|" | "^" if natural:
             top = of(max, highs)
             return 0, top and (1 << top.bit_length()) - 1
-        case "abs" | "digits" | "bit_count" | "isqrt" | "gcd" | "shift":
+        case "fold" if data in ("min", "max"):
+            return of(min, [0, lows[1]]), of(max, [0, highs[1]])
+        case "fold" if data == "nth" or (lows[1] is not None and lows[1] >= 0):
+            return 0, None
+        case "abs" | "digits" | "bit_count" | "isqrt" | "gcd" | "shift" | "item":
             return 0, None
         case "above":
             return 1, None

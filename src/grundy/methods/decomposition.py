@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from grundy.structure.parts import Decomposition
 
 
-_SMALL = "the position is small, or has one coordinate"
+_SMALL = "the position is small, or has one coordinate or very many"
 _WHOLE = "the coordinates move together, or look at each other"
 
 
@@ -60,7 +60,7 @@ def _for_position(problem: Problem, context: Context) -> Reply:
         for part in position.parts
         if not (isinstance(part, Coined) or part.game.closed_form)
         and not (part.game.canonical or part.game.components)
-        and len(at := part.coordinates) > 1
+        and 1 < len(at := part.coordinates) <= costs.LONG  # The methods for lists take more.
         and _whole_numbers(at)
         and costs.volume_of((part.game, at)) >= costs.SMALL
     }

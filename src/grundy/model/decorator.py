@@ -16,6 +16,7 @@ def game(rules: Rules, /) -> Game: ...
 def game(
     *,
     where: str | None = None,
+    alphabet: str | None = None,
     misere: bool = False,
     symmetric: bool = False,
     signed: bool = False,
@@ -30,6 +31,7 @@ def game(rules: Rules | None = None, /, **promises: Any) -> Game | Callable[[Rul
 
     Args:
         where: a condition that every position meets.
+        alphabet: the letters of the word, which is the parameter that is annotated `str`.
         misere: whoever cannot move wins.
         symmetric: the order of the coordinates does not matter.
         signed: integer coordinates may be negative.

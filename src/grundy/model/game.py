@@ -12,7 +12,7 @@ from typing import Any, cast
 
 from grundy.errors import InputError, RulesError
 from grundy.expr import Expression
-from grundy.model import faults, inspection, watching
+from grundy.model import changes, faults, inspection, watching
 from grundy.model.code import Code
 from grundy.model.displayed import Displayed
 from grundy.model.move import Move
@@ -22,6 +22,8 @@ from grundy.words import full_repr, plural, show
 
 Rules = Callable[..., Iterable[Any]]
 Describer = Callable[[Any, Any], str | None]
+_MANY = 100
+"""With more coordinates, it pays to look at them all at once."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Game:
         rules: Rules,
         *,
         where: str | None = None,
+        alphabet: str | None = None,
         misere: bool = False,
         symmetric: bool = False,
         signed: bool = False,
@@ -63,6 +66,7 @@ class Game:
         self._take_name_of(rules)
         self.signature = Signature(rules)
         self.where = None if where is None else Expression(where)
+        self.alphabet = _letters(alphabet, self.signature)
         self.misere = misere
         self.symmetric = symmetric
         self.signed = signed
@@ -167,8 +171,9 @@ class Game:
 
     def start(self, coordinates: Coordinates) -> Coordinates:
         """The coordinates that a user gave, checked."""
-        coordinates = tuple(map(_plain, coordinates))
-        for index, coordinate in enumerate(coordinates):
+        plain = _all_integers(coordinates)
+        coordinates = tuple(coordinates if plain else map(_plain, coordinates))
+        for index, coordinate in enumerate(() if plain else coordinates):
             whole = isinstance(coordinate, int) or _may_be_rounded(coordinate)  # See `fault`.
             if self.signature.kind(index) is int and not whole:
                 raise InputError(f"{self!r} takes whole numbers, not {show(coordinate)}.")
@@ -188,12 +193,16 @@ class Game:
         """Why these coordinates are not a position, if they are not."""
         if not self.signature.takes(len(coordinates)):
             return f"it does not have the coordinates ({self.signature})"
-        for coordinate in coordinates:
+        many = len(coordinates) > _MANY and _all_integers(coordinates)
+        for coordinate in [min(coordinates)] if many else coordinates:
             if isinstance(coordinate, (int, float)):
                 if coordinate < 0 and not self.signed:
                     return f"{show(coordinate)} is negative"
                 if _may_be_rounded(coordinate):
                     return f"the float {coordinate} may be rounded; use integers, and // to divide"
+            elif isinstance(coordinate, str):
+                if self.alphabet and (foreign := coordinate.strip(self.alphabet)):
+                    return f"{foreign[0]!r} is not in the alphabet {self.alphabet!r}"
             elif isinstance(coordinate, Position):
                 return "yield coordinates, not a call of the game; for a sum, yield split(p, q)"
             elif isinstance(coordinate, GeneratorType):
@@ -273,7 +282,7 @@ class Game:
             if type(coordinate) is not str and (type(coordinate) is not int or coordinate < 0):
                 break
         else:
-            if len(target) == len(origin) and self.where is None:
+            if len(target) == len(origin) and self.where is None and not self.alphabet:
                 return target
         plain = tuple(map(_plain, target))
         if (fault := self.fault(plain)) is None:
@@ -296,7 +305,8 @@ class Game:
                 raise faults.failure(self, self.describe, origin, error) from error
         if isinstance(option, Offer):
             return f"From {self.show(origin)}, offer {self.show_option(option)}"
-        return f"Move from {self.show(origin)} to {self.show_option(option)}"
+        change = isinstance(option, tuple) and changes.in_words(self.signature, origin, option)
+        return change or f"Move from {self.show(origin)} to {self.show_option(option)}"
 
 
 @dataclass(frozen=True)
@@ -345,6 +355,14 @@ class Position(Displayed):
     def __repr__(self) -> str:
         return " + ".join(map(str, self.parts))
 
+    @cached_property
+    def of_one_game(self) -> bool:
+        return len({part.game for part in self.parts}) == 1
+
+    @cached_property
+    def all_different(self) -> bool:
+        return len({*self.parts}) == len(self.parts)
+
     def __add__(self, other: Position) -> Position:
         if not isinstance(other, Position):
             return NotImplemented
@@ -357,6 +375,20 @@ class Position(Displayed):
 
 Piece = tuple[Game, Coordinates]
 """One position of one game, as a summand."""
+
+
+def _all_integers(coordinates: Coordinates) -> bool:
+    return {*map(type, coordinates)} == {int}
+
+
+def _letters(alphabet: object, signature: Signature) -> str:
+    if alphabet is None:
+        return ""
+    if not isinstance(alphabet, str) or not alphabet or len({*alphabet}) < len(alphabet):
+        raise RulesError('alphabet takes each letter once, as in @game(alphabet="01").')
+    if not signature.words:
+        raise RulesError("With an alphabet, annotate the word: def rules(s: str).")
+    return alphabet
 
 
 def _coordinates(move: Any) -> Coordinates:

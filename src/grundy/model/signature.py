@@ -42,6 +42,12 @@ class Signature:
         """Whether the rules yield a bare value for a position, not a tuple."""
         self._kinds = [_kind(p.annotation) for p in (*named, *starred)]
 
+    @property
+    def words(self) -> list[str]:
+        """The parameters that are annotated `str`."""
+        names = (*self.named, self.starred or "")
+        return [name for name, kind in zip(names, self._kinds, strict=False) if kind is str]
+
     def __str__(self) -> str:
         return ", ".join([*self.named, f"*{self.starred}"] if self.starred else self.named)
 

@@ -15,11 +15,21 @@ from grundy.model.options import Coordinates
 from grundy.notation.boards import names_a_file, parse_board, parse_coins
 from grundy.notation.names import GameFinder, names_a_game
 from grundy.notation.numbers import GROUPED, constant, integer
+from grundy.runtime import files
 from grundy.runtime.budget import check_limits
 from grundy.words import cut, show
 
 _BETWEEN = re.compile(r"\s*[,;xX\N{MULTIPLICATION SIGN}]\s*|\s+")
-_MOST_READINGS = 256
+_PLAIN = re.compile(r"-?(0|[1-9][0-9]{0,17})")
+_MOST_READINGS, _MOST_BYTES = 256, 200_000_000
+
+
+def words_in(name: str) -> list[str]:
+    """Of a file that holds one position, or of the standard input."""
+    source, name = files.opened_or_piped(name)
+    with source as file:
+        text = "".join(files.decoded(files.pieces(file, name, _MOST_BYTES, "a position"), name))
+    return text.split()
 
 
 def parse_position(name: str | Game, words: list[str], from_zero: bool = False) -> Position:
@@ -110,7 +120,9 @@ def _position(game: Game, coordinates: Coordinates) -> Position:
 def _readings(game: Game, words: list[str]) -> list[Coordinates]:
     """Every list of coordinates that the words could spell."""
     readings: list[list[Any]] = [[]]
-    if str not in map(game.signature.kind, range(len(game.signature.named) + 1)):
+    if not game.signature.words:
+        if all(map(_PLAIN.fullmatch, words)):
+            return [(*map(int, words),)]
         words = list(_rejoined(game, words))
     for word in words:
         check_limits()
@@ -149,7 +161,7 @@ def _rejoined(game: Game, words: list[str]) -> Iterator[str]:
 def _spell(game: Game, word: str) -> list[Coordinates]:
     """The coordinates that one word could stand for."""
     text = tidy(word)
-    if re.fullmatch(r"-?(0|[1-9][0-9]{0,17})", text):
+    if _PLAIN.fullmatch(text):
         return [(int(text),)]
     if re.fullmatch(r"0\d+", text) and not takes_integers(game):
         return [(word,)]

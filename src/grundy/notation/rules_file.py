@@ -16,7 +16,7 @@ from grundy.model.game import Game
 from grundy.notation.modules import Home
 from grundy.notation.numbers import constant
 from grundy.runtime import files
-from grundy.words import series, suggestion
+from grundy.words import cut, series, suggestion
 
 MAX_BYTES = 10_000_000
 
@@ -115,11 +115,18 @@ def _no_single_game(filename: str, names: list[str]) -> str:
 
 
 def _arguments(family: Callable[..., Any], spec: str, text: str | None) -> list[Any]:
-    values = [] if not text else _values(tidy(text))
     signature = inspect.signature(family)
+    paths = [p.annotation in (Path, "Path", "pathlib.Path") for p in signature.parameters.values()]
+    if text and any(paths):
+        words = zip(text.split(",", len(paths) - 1), paths, strict=False)
+        values = [
+            x for word, path in words for x in ([_file(word)] if path else _values(tidy(word)))
+        ]
+    else:
+        values = _values(tidy(text)) if text else []
     optional = all(p.default is not p.empty for p in signature.parameters.values())
     # takes:1,3,4 also suits a family whose one parameter is the whole set.
-    attempts = [values, [tuple(values)]] if len(values) > 1 else [values]
+    attempts: list[list[Any]] = [values, [tuple(values)]] if values[1:] else [values]
     for attempt in attempts if values or optional else []:
         try:
             signature.bind(*attempt)
@@ -128,6 +135,12 @@ def _arguments(family: Callable[..., Any], spec: str, text: str | None) -> list[
         return attempt
     wanted = ",".join(signature.parameters).upper()
     raise InputError(f"{spec} is a family with the parameters {signature}. Write {spec}:{wanted}.")
+
+
+def _file(word: str) -> Path:
+    if not (path := Path(word).expanduser()).exists():
+        raise InputError(f"There is no file {cut(word)}.")
+    return path
 
 
 def _values(text: str) -> list[Any]:

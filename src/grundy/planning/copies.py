@@ -48,11 +48,11 @@ def of_starts(context: Context, box: Box, want: Want = Want.EITHER) -> Figures:
     return Figures(counts[0], total, counts if valued else None, census.sum, drawn=drawn)
 
 
-def require_printable(positions: int, copies: int, mod: int | None) -> None:
+def require_printable(positions: int, copies: int, mod: int | None, noun: str = "copies") -> None:
     digits = min(copies, 10 * MAX_DIGITS) * math.log10(max(positions, 1))
     if mod is None and digits > MAX_DIGITS:
         raise InputError(
-            f"With {show(copies, 40)} copies the figures have more than {MAX_DIGITS:,} digits. "
+            f"With {show(copies, 40)} {noun} the figures have more than {MAX_DIGITS:,} digits. "
             "Ask for them modulo some number."
         )
 

@@ -39,6 +39,8 @@ NEAR = 50_000
 """A table of fewer positions costs less than estimating it."""
 SMALL = 5000
 """A box of fewer positions has no structure that is worth looking for."""
+LONG = 64
+"""A list of more items has no table."""
 MANY_MOVES = 1000
 """From a position with so many, play is taken to reach most of its box."""
 _MOVES_A_STEP, _STEPS_IN_PYTHON = 400, 5
@@ -66,10 +68,20 @@ def volume_of(piece: Piece) -> int:
     )
 
 
+def list_length(game: Game, position: Coordinates) -> int | None:
+    """Of the list, if the position has one and whole numbers beside it."""
+    signature = game.signature
+    if game.alphabet and len(signature.words) == 1 and not signature.starred:
+        kinds = [str if name in signature.words else int for name in signature.named]
+        return len(position[kinds.index(str)]) if [*map(type, position)] == kinds else None
+    plain = signature.starred and not signature.words and {*map(type, position)} <= {int}
+    return len(position) - len(signature.named) if plain else None
+
+
 def table_cost(summands: Sequence[Piece], budget: Budget, starts: int = 1) -> Estimate:
     """Of a compiled table that holds this sum, and at least so many starts."""
     numbers = [x for _, position in summands for x in position]
-    if not all(type(x) is int for x in numbers):
+    if not all(type(x) is int for x in numbers) or any(len(at) > LONG for _, at in summands):
         return Estimate(0)
     # Play may count up from a small position to a large number in the rules.
     written = max((largest_number(game.rules) for game in dict(summands)), default=0)

@@ -33,6 +33,10 @@ class Region(Flag):
     """A box too large to visit. The result is an `Oracle` that has a term."""
     EVERYTHING = auto()
     """The result is a `Verdict`, or the search that has settled the question."""
+    ARRAYS = auto()
+    """A box of more piles than a table can have. The result is `Figures`."""
+    ANY_LENGTH = auto()
+    """Any number of piles, or every word. The result is a `Theorem`."""
 
 
 class Want(Enum):
@@ -65,6 +69,8 @@ class Problem:
     copies: int = 1
     mod: int | None = None
     question: Question | None = None
+    guess: str | None = None
+    """A law for any length, which is tried before any other."""
     rival: float = inf
     """The least cost that has been proposed so far."""
 

@@ -13,7 +13,7 @@ from grundy.errors import InputError, NotPlainError, RulesError, UnsettledError
 from grundy.model import faults
 from grundy.model.game import Game, Piece
 from grundy.model.options import Coordinates, targets
-from grundy.planning.costs import is_compiled
+from grundy.planning.costs import LONG, is_compiled
 from grundy.runtime.budget import Budget
 from grundy.words import show
 
@@ -40,7 +40,8 @@ def require_symmetry(pieces: Iterable[Piece], budget: Budget) -> None:
         if (decide_symmetry, game, width) in budget.facts:
             continue
         if not (_is_typed(game, positions[0]) and _holds_below(game, positions)):
-            decide_symmetry(game, width, budget, all(type(x) is int for x in positions[0]))
+            provable = width <= LONG and all(type(x) is int for x in positions[0])
+            decide_symmetry(game, width, budget, provable)
 
 
 def require_symmetry_in(box: Box, budget: Budget) -> None:
@@ -100,12 +101,18 @@ def decide_symmetry(game: Game, width: int, budget: Budget, integers: bool = Tru
 
 
 def _is_proved(game: Game, width: int, budget: Budget) -> bool:
+    from grundy.list_rules.reading import piles_of
     from grundy.rules import integers, read_game
-    from grundy.structure.piles import treats_piles_alike
 
+    if (
+        width > _MOST_ORDERED
+        and not (game.signature.named or game.where)
+        and piles_of(game, budget)
+    ):
+        return True
+    if width > LONG:
+        return False
     try:
-        if treats_piles_alike(game):
-            return True
         rules = read_game(game, integers(width))
     except NotPlainError:
         return False

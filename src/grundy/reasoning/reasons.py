@@ -34,9 +34,9 @@ class Reasons:
 
 
 def reasons_for(theorem: Theorem, budget: Budget) -> Reasons:
-    proof, symbolic = theorem.proof, theorem.symbolic
-    if not (symbolic and theorem.spec):
+    if not ((symbolic := theorem.symbolic) and theorem.spec):
         return Reasons()
+    proof = theorem.on_numbers
     # The law must hold on all the positions of the induction.
     laws: list[Law | None] = [None if proof.where else proof.claim]
     ranking: tuple[str, ...] = ()

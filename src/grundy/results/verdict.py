@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from grundy.errors import InputError
 from grundy.model.convention import Outcome
@@ -35,7 +35,8 @@ class Verdict(Provable, Writable):
     """The law is about the positions that meet this."""
     words: str | None = None
     """The law in English, if it has a common form."""
-    counterexample: tuple[int, ...] | None = None
+    counterexample: tuple[Any, ...] | None = None
+    """A value for each of the `names`. Any number of piles count as one tuple."""
     outcome: Outcome | None = None
     """Of the counterexample, as `value` and `winning_move` are."""
     value: int | None = None
@@ -60,6 +61,8 @@ class Verdict(Provable, Writable):
     """A box that holds every position, if the proof is their table."""
     _listed: bool = field(default=False, repr=False, kw_only=True)
     """Whether the text lists the conditions, as that of `check` does."""
+    _any_length: bool = field(default=False, repr=False, kw_only=True)
+    """Whether it is about any number of piles, or every word."""
     _has_lean = True
 
     def smtlib(self) -> str:
@@ -68,6 +71,8 @@ class Verdict(Provable, Writable):
         from grundy.laws.proof import Proof
 
         theorem = self._proof("SMT-LIB script")
+        if self._any_length:
+            raise InputError("There is no SMT-LIB script of a proof for any length.")
         if not (theorem.symbolic and isinstance(theorem.proof, Proof)):
             raise InputError(
                 "There is no SMT-LIB script, since the proof is a table and a theorem."
@@ -76,10 +81,17 @@ class Verdict(Provable, Writable):
 
     def dot(self) -> str:
         """The law's automaton in Graphviz's DOT language."""
+        from grundy.certificates.theorem import ListProof
         from grundy.laws import exports
         from grundy.laws.proof import Proof
+        from grundy.list_laws.patterns import drawn
+        from grundy.list_laws.regular import Regular
 
         symbolic, proof = (theorem := self._proof("automaton")).symbolic, theorem.proof
+        if isinstance(proof, ListProof):
+            if not isinstance(proof.argument, Regular):
+                raise InputError("There is no automaton, since the law is not one of patterns.")
+            return drawn(proof.argument.automaton, proof.rules.spec.alphabet)
         if not symbolic or not (law := proof.claim or (isinstance(proof, Proof) and proof.law)):
             raise InputError("The automaton of this law is too large to draw.")
         return exports.dot(symbolic, law, proof.where)
@@ -136,6 +148,8 @@ class Verdict(Provable, Writable):
                 for n, s in zip(self.names, self.bound, strict=True)
             )
             opening = f"Checked for {box}, but not proved."
+        elif self.status == "checked":
+            opening = f"Checked on {self.method}, but not proved."
         else:
             opening = "Proved."
         scope = [f"where {self.where}"] * bool(self.where) + ["under misère play"] * self.misere
@@ -143,7 +157,10 @@ class Verdict(Provable, Writable):
         sentence = ", ".join([*scope, subject])
         yield f"{opening} {sentence[0].upper()}{sentence[1:]}"
         if self.law is None:
-            yield f"    an automaton accepts the digits of {series(self.names)}"
+            yield (
+                "    an automaton accepts "
+                f"{'the digits of ' * (not self._any_length)}{series(self.names)}"
+            )
             yield "No short formula was found. --dot draws the automaton."
         else:
             yield f"    {self.law if len(self.law) <= _LONGEST_SHOWN else cut(self.law, 120)}"
@@ -156,7 +173,7 @@ class Verdict(Provable, Writable):
 
     def _refutation(self) -> Iterator[str]:
         pairs = zip(self.names, self.counterexample or (), strict=True)
-        place = ", ".join(f"{name} = {digits(x)}" for name, x in pairs)
+        place = ", ".join(f"{name} = {full_repr(x)}" for name, x in pairs)
         if self._least:
             yield f"Refuted. The least counterexample is {place}."
         else:

@@ -8,6 +8,7 @@ from functools import partial, reduce
 from typing import Any, Literal
 
 from grundy.model.options import offer, split
+from grundy.nimbers import nim_sum
 from grundy.rules import sequences
 from grundy.rules.flow import Flow
 from grundy.rules.form import FALSE, TRUE, Const, Expr, For
@@ -60,6 +61,10 @@ def _sum(flow: Flow, items: Value, /, start: Value = ZERO) -> Value:
 
 def _prod(flow: Flow, items: Value, /) -> Value:
     return _fold(flow, items, ONE, partial(apply, "*"))
+
+
+def _nim_sum(flow: Flow, items: Value, /) -> Value:
+    return _fold(flow, items, ZERO, partial(apply, "^"))
 
 
 def _extreme(name: str, flow: Flow, /, *args: Value, default: Value | None = None) -> Value:
@@ -259,6 +264,7 @@ _FUNCTIONS: list[tuple[object, Handler]] = [
     (math.isqrt, _isqrt),
     (math.prod, _prod),
     (itertools.product, _product),
+    (nim_sum, _nim_sum),
     (offer, partial(_compound, "offer")),
     (split, SPLIT),
     *(

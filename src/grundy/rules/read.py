@@ -100,6 +100,8 @@ def _read(shape: Shape, read: Callable[[Reader, tuple[Value, ...]], None], subje
     flow = reader.flow
     parameters = tuple(Var(f"x{index}") for index, _ in enumerate(flatten(shape)))
     try:
+        if len(parameters) > _MOST_STATEMENTS:
+            raise TooLongError
         with contextlib.suppress(UnreachableError):
             read(reader, _arrange(shape, iter(parameters)))
         body = simplify(unpruned := finish(flow.draft))

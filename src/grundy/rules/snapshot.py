@@ -2,8 +2,12 @@
 
 import ast
 import builtins
+import collections
 import contextlib
 import copy
+import functools
+import itertools
+import operator
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from types import FunctionType, ModuleType
@@ -19,6 +23,11 @@ Snapshot = dict[str, Any]
 _EXACT = 2**53
 """Tools that rewrite JSON round larger numbers."""
 _DEEPEST = 30
+_LIBRARY = library.BY_NAME | {
+    function.__name__: function
+    for function in (collections.Counter, functools.reduce, itertools.pairwise, operator.xor)
+}
+"""The last are read only in rules on lists of any length."""
 _BRACKETS = {"tuple": "({})", "list": "[{}]", "set": "{{{}}}"}
 _COLLECTIONS: dict[type, str] = {
     tuple: "tuple",
@@ -52,7 +61,9 @@ class _Taker:
         kind = type(thing)
         if thing is None or kind is bool or kind is int:
             return {"int": hex(thing)} if thing and abs(thing) > _EXACT else thing
-        if known := [name for name, function in library.BY_NAME.items() if function is thing]:
+        if kind is str:
+            return {"text": thing}
+        if known := [name for name, function in _LIBRARY.items() if function is thing]:
             return {"library": known[0]}
         if depth < _DEEPEST:
             if kind in _COLLECTIONS:
@@ -120,7 +131,9 @@ def restore(snapshot: Snapshot) -> tuple[Function, dict[str, Any]]:
             case "int":
                 return int(content, 16)
             case "library":
-                return library.BY_NAME[content]
+                return _LIBRARY[content]
+            case "text":
+                return str.__str__(content)
             case "function":
                 return functions[content]
             case "module":
@@ -198,6 +211,8 @@ def listing(snapshot: Snapshot, promises: list[str]) -> Iterator[str]:
         ((kind, content),) = data.items()
         if kind == "function":
             return f"function {content + 1} of this listing"
+        if kind == "text":
+            return repr(content)
         if kind == "module":
             return f"a module with {', '.join(f'{n} = {shown(v)}' for n, v in content.items())}"
         if kind == "dict":

@@ -121,6 +121,12 @@ class Static:
 
     value: Any
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Static) and other.value is self.value
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
 
 @dataclass(frozen=True)
 class Unknown:

@@ -5,7 +5,9 @@ import contextlib
 import io
 import itertools
 import os
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
@@ -62,6 +64,13 @@ def opened(name: str) -> Iterator[BinaryIO]:
         raise InputError(f"Cannot read {cut(name)}: {getattr(error, 'strerror', error)}.") from None
     with file:
         yield file
+
+
+def opened_or_piped(name: str) -> tuple[AbstractContextManager[BinaryIO], str]:
+    """With its name in messages. `-` stands for the standard input."""
+    if name == "-":
+        return contextlib.nullcontext(sys.stdin.buffer), "The standard input"
+    return opened(name), name
 
 
 def pieces(file: BinaryIO, name: str, most_bytes: float, what: str) -> Iterator[bytes]:

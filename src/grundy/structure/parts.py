@@ -1,25 +1,26 @@
 """The independent parts of a game as games, with their share of its `where`."""
 
 import ast
+import contextlib
 import copy
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from grundy.errors import NotPlainError, RulesError
+from grundy.errors import NotPlainError, RulesError, UndecidedError
 from grundy.model.game import Game
 from grundy.model.options import Coordinates, Option, targets
 from grundy.rules import integers, read_game
-from grundy.rules.comparison import compared, is_quick, probes, require_same
+from grundy.rules.comparison import is_quick, probes, require_same
 from grundy.rules.form import Form, expressions
 from grundy.rules.unrun import Written
+from grundy.rules.values import UnsupportedError
 from grundy.runtime.budget import Budget
-from grundy.structure.piles import treats_piles_alike
 from grundy.structure.sums import Summand, summands
 from grundy.structure.writing import UnwritableError, Writer
 from grundy.words import digits
 
-_FEW = 4  # With more piles that are treated alike, two stand for all.
+_FEW = 8  # With more piles that are treated alike, two stand for all.
 
 
 class _PartGame(Game):
@@ -163,13 +164,30 @@ def _agrees(game: Game, found: Decomposition, rules: Form, budget: Budget) -> bo
     return True
 
 
-def _many_piles(game: Game, around: Coordinates, budget: Budget) -> Decomposition | None:
-    if (pair := decompose(game, around[:2], (), budget)) is None or len(pair.parts) < 2:
+def _alike(game: Game, budget: Budget) -> bool:
+    """Whether a move changes one pile where it stands, by rules that are the same for all."""
+    from grundy.list_rules.conditions import require
+    from grundy.list_rules.reading import piles_of
+
+    piles = piles_of(game, budget)
+    if not piles or (game.where and game.signature.starred in game.where.names):
+        return False
+    with contextlib.suppress(UndecidedError, UnsupportedError):
+        return bool(require(piles.rules, piles.in_place(), budget))
+    return False
+
+
+def _many_piles(
+    game: Game, around: Coordinates, varying: Sequence[int], budget: Budget
+) -> Decomposition | None:
+    named = len(game.signature.named)
+    pair = decompose(game, around[: named + 2], [axis for axis in varying if axis < named], budget)
+    if pair is None or len(pair.parts) < 2:
         return None
-    parts = tuple((pair.parts[0][0], (axis,)) for axis in range(len(around)))
-    few = Decomposition(parts[: _FEW + 1], {}, False)
-    agrees = _agrees(game, few, compared(game, integers(_FEW + 1), budget), budget)
-    return Decomposition(parts, {}, False) if agrees else None
+    part, (_, *carried) = pair.parts[0]
+    return replace(
+        pair, parts=tuple((part, (axis, *carried)) for axis in range(named, len(around)))
+    )
 
 
 def decompose(
@@ -179,8 +197,8 @@ def decompose(
     if game.offers or game.loopy or len(around) < 2 or any(type(x) is not int for x in around):
         return None
     try:
-        if len(around) > _FEW and treats_piles_alike(game):
-            return _many_piles(game, around, budget)
+        if len(around) > _FEW + len(game.signature.named) and _alike(game, budget):
+            return _many_piles(game, around, varying, budget)
         rules = read_game(game, shape := integers(len(around)))
         if (found := summands(rules)) is None:
             return None

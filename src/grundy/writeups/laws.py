@@ -69,7 +69,7 @@ def account_of(verdict: Verdict, budget: Budget, heading: str = "Answer.") -> Ac
         answer, proof = _answer_of(verdict, reasons, induction, budget), [*induction.proof()]
         small = _small_cases(verdict)
     else:
-        answer, proof = _answer(verdict, budget), table or [*_by_computer(verdict, reasons)]
+        answer, proof = _answer(verdict, budget), table or [*by_computer(verdict, reasons)]
         if table and verdict.values and len(answer) > 1:
             beyond = "" if _box(verdict, reasons) else ", whose last entries repeat for ever"
             answer = [Paragraph(line(f"The nim-values are those of the table below{beyond}."))]
@@ -86,7 +86,7 @@ def stated_law(verdict: Verdict) -> tuple[Term, Term] | None:
     theorem = verdict._theorem
     if not theorem or not (symbolic := theorem.symbolic):
         return None
-    proof = theorem.proof
+    proof = theorem.on_numbers
     law = proof.claim or (proof.law if isinstance(proof, Proof) else None)
     return (symbolic.confined(proof.where).domain, read_law(law, symbolic).term) if law else None
 
@@ -258,7 +258,7 @@ def table_proof(
     return None
 
 
-def _by_computer(verdict: Verdict, reasons: Reasons) -> Iterator[Block]:
+def by_computer(verdict: Verdict, reasons: Reasons) -> Iterator[Block]:
     opening = (
         "No argument was found that is short enough to check by hand. The proof is by computer: "
         f"{verdict.method}."

@@ -73,10 +73,10 @@ def document_of(result: Solution, find: Finder, budget: Budget) -> tuple[Documen
         reasons = [x for source in sources.values() for x in source.blocks]
     ending = working or [by_computer(result.method, result.status is None)]
     by_hand = bool(sources) and all(source.by_hand for source in sources.values())
-    return Document(title, [*stated, *_question(result), *reasons, *ending]), by_hand
+    return Document(title, [*stated, *question(result), *reasons, *ending]), by_hand
 
 
-def _question(result: Solution) -> Iterator[Block]:
+def question(result: Solution) -> Iterator[Block]:
     start = styled("code", cut(str(result.position), 400))
     summed = " A move is made in one of the parts." * (len(result.position.parts) > 1)
     yield Paragraph(say(f"Who wins from {{}}?{summed}", start), "Question.")

@@ -86,6 +86,9 @@ def _terms(guesser: Guesser, sample: Sample) -> Iterator[Candidate]:
                 terms = [feature] * (feature.binding > COMPARISON)
             for term in (replace(term, cost=term.cost + family.toll) for term in terms):
                 yield from (term, term // 2, (term - 1) // 2, (term + 1) // 2, term % 2, term % 3)
+    for x in xs * (len(xs) == 1):  # The evil and the odious numbers, as in Mock Turtles.
+        for y in (x, x - 1):
+            yield from (2 * y + y.bit_count() % 2, 2 * y - y.bit_count() % 2)
     for feature, modulus in itertools.product(features.plain(xs), moduli):
         if isinstance(feature, Candidate) and feature.binding > COMPARISON:
             yield from ((feature + -shift) % modulus for shift in range(min(modulus, 4)))

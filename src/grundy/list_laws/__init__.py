@@ -1,0 +1,1 @@
+"""Finding and proving laws for any number of piles, and for every word."""

@@ -1,0 +1,1 @@
+"""Formulas about a list of any length, and a procedure that shows them false."""
