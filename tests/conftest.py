@@ -18,7 +18,7 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     settings.register_profile(
         "seeded",
-        max_examples=100 if config.getoption("--all") else 50,
+        max_examples=100 if config.getoption("--all") else 30,
         derandomize=True,
         database=None,
         deadline=None,

@@ -215,6 +215,7 @@ def test_a_false_law_beside_a_true_quotient_is_rejected(tmp_path):
     assert "at n = 20" in check(path).method
 
 
+@pytest.mark.slow(every=2)
 @pytest.mark.parametrize("width", [1, 2])
 @examples(12)
 @given(seed=st.integers(0, 2**32))

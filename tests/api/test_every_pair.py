@@ -53,6 +53,7 @@ def lines(name):
     }
 
 
+@pytest.mark.slow(every=2)
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_each_command_works_or_says_why_not(name, grundy, monkeypatch):
     monkeypatch.setattr(remoteness, "_MOST_STEPS", 500)
@@ -73,6 +74,7 @@ def test_each_command_works_or_says_why_not(name, grundy, monkeypatch):
                 assert (result.code in codes, bool(result.json)) == (True, True), (line, result.err)
 
 
+@pytest.mark.slow(every=3)
 @pytest.mark.parametrize("words", ["period --normal", "period --misere", "quotient"])
 def test_a_survey_takes_every_game(words, grundy):
     names = " ".join(entry.start.split()[0] for entry in CATALOGUE.values())

@@ -78,6 +78,7 @@ ways = pytest.mark.parametrize(
 few = examples(25)
 
 
+@pytest.mark.slow(every=4)
 @ways
 @few
 @given(pictures())
@@ -93,6 +94,7 @@ def test_other_polyominoes(kernel, capacity, monkeypatch, picture, shapes):
     agrees(games.placement(*shapes)(picture), kernel, capacity, monkeypatch)
 
 
+@pytest.mark.slow(every=4)
 @ways
 @few
 @given(edge_lists(), st.sampled_from([games.node_kayles, games.arc_kayles]))

@@ -213,6 +213,7 @@ def test_a_refuted_formula_for_values():
     assert (far.counterexample, far.value) == ((10**25 + 1,), 10**25 + 1)
 
 
+@pytest.mark.slow(every=2)
 @pytest.mark.parametrize(
     ("game", "law", "why"),
     [

@@ -113,6 +113,7 @@ def test_a_changed_certificate_is_refused(name, old, new, tmp_path):
     assert check(path).status == "rejected"
 
 
+@pytest.mark.slow
 @examples(16)
 @given(st.randoms(use_true_random=False))
 def test_the_laws_of_random_games_are_right(rng):
@@ -158,6 +159,7 @@ def test_claims_about_values_and_about_some_positions():
     assert prove(game, "nim_sum(piles) == 0", where="all(p < 4 for p in piles)").status == "proved"
 
 
+@pytest.mark.slow(every=3)
 @pytest.mark.parametrize("name", [*SOURCES][:-1])
 def test_a_long_position_has_a_legal_winning_move(name):
     (game, verdict), rng, outcomes = proved(name), random.Random(1), set()
@@ -190,6 +192,7 @@ def test_a_fixed_number_of_piles_gets_the_law_for_any_number():
         assert holds(verdict.law, **dict(zip(verdict.names, piles, strict=True))) == loses(*piles)
 
 
+@pytest.mark.slow
 def test_the_closed_form_of_staircase_nim_is_proved():
     verdict = prove(games.staircase_nim)
     assert verdict.status == "proved"

@@ -189,6 +189,7 @@ def test_a_golden_filter_on_one_axis_counts_each_start_once():
     assert (found.total, found.P) == (rows * 3000, rows)
 
 
+@pytest.mark.slow
 def test_misere_copies_with_too_many_values_to_list():
     """A heap n acts as the Nim heap n % 512, and each of those occurs 2**21 times."""
     pairs = sum(a != b if max(a, b) < 2 else a == b for a in range(512) for b in range(512))

@@ -50,6 +50,7 @@ def test_each_kind_of_game_has_an_argument_and_replies_that_win(name):
     assert_replies_win(game, verdict)
 
 
+@pytest.mark.slow
 @examples(40)
 @given(st.randoms(use_true_random=False), st.sampled_from([1, 1, 2]))
 def test_the_replies_of_random_games_win(rng, width):

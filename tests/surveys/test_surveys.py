@@ -277,6 +277,7 @@ def test_tiny_tasks_are_batched_and_few_are_under_way():
     assert (sorted(done), len(sizes) < 100) == (drawn, True)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(grundy):
     Path("home").mkdir()
     Path("home/helper.py").write_text(

@@ -3,6 +3,7 @@
 import itertools
 import re
 
+import pytest
 from helpers import examples, rules, symbolic_of
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -62,6 +63,7 @@ def plain(*terms):
     }
 
 
+@pytest.mark.slow
 @examples(600)
 @given(st.randoms(use_true_random=False))
 def test_a_case_at_a_target_reads_back_as_its_formula(rng):

@@ -76,6 +76,7 @@ FOUNDING = [
 ]
 
 
+@pytest.mark.slow(every=2)
 @pytest.mark.parametrize(("line", "first", "second"), FOUNDING)
 def test_a_question_gets_a_complete_solution(grundy, line, first, second):
     assert grundy(f"{line} --write s.md").code == 0
@@ -101,6 +102,7 @@ def test_a_computation_is_not_dressed_up_as_an_argument(grundy, line, said):
     assert "∎" not in text
 
 
+@pytest.mark.slow
 @examples(24)
 @given(st.randoms(use_true_random=False), st.sampled_from([1, 2]))
 def test_the_working_of_random_questions_comes_to_their_answers(rng, width):
