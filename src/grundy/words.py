@@ -98,3 +98,13 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     """' Did you mean X?' for the nearest known word, or nothing."""
     nearest = difflib.get_close_matches(word, list(known), n=1, cutoff=0.55)
     return f" Did you mean {nearest[0]}?" if nearest else ""
+
+
+LEMMAS = ", with lemmas on products"
+
+
+def provers(names: Iterable[str]) -> str:
+    """Those that checked the steps of a proof, each once."""
+    names = [*names]
+    each = {one for name in names for one in name.removesuffix(LEMMAS).split(" and ")}
+    return series(sorted(each)) + LEMMAS * any(name.endswith(LEMMAS) for name in names)

@@ -217,7 +217,7 @@ def test_a_refuted_formula_for_values():
 @pytest.mark.parametrize(
     ("game", "law", "why"),
     [
-        (rules("for c in str(n):\n  if c != '0': yield n - int(c)"), "n % 10 == 0", "call str"),
+        (rules("for c in repr(n):\n  if c != '0': yield n - int(c)"), "n % 10 == 0", "call repr"),
         (
             rules("for d in range(1, n):\n  if gcd(n, d) == d: yield n - d"),
             "n % 2 == 1",
@@ -238,7 +238,7 @@ def test_rules_beyond_the_provers_get_a_checked_guess(game, law, why, monkeypatc
 
 
 def test_finitely_many_positions_are_proved_by_their_table():
-    game = rules("for d in range(1, n):\n  if gcd(n, d) == d: yield n - d")
+    game = rules("for d in range(1, n):\n  if gcd(n, d) == int(repr(d)): yield n - d")
     verdict = prove(game, "n % 2 == 1", where="3 <= n and 2 * n <= 601")
     assert (verdict.status, verdict.method) == ("proved", "a table of all 298 positions")
     assert prove(game, "n % 2 == 1 and n != 299", where="1 <= n < 300").counterexample == (299,)
@@ -275,7 +275,7 @@ def test_statuses_and_exit_codes(grundy):
 
 
 def test_a_search_stops_at_its_time_limit_and_says_so(grundy):
-    write_rules("up.py", "@game\ndef g(n):\n    yield int(str(n)) + 1")
+    write_rules("up.py", "@game\ndef g(n):\n    yield int(repr(n)) + 1")
     result = grundy("prove up.py --time-limit 0.3 --json")
     assert (result.code, result.json["status"], result.json["law"]) == (3, "unknown", None)
     assert "The time limit of 0.3 s was reached." in result.json["notes"]

@@ -23,7 +23,11 @@ from grundy.runtime.budget import Budget
 
 ARENA = symbolic_of(load("@game\ndef g(a, b):\n    yield from ()"))
 A, B = ARENA.position
-KINDS = {"linear": [BINARY, Numeration(3), ZECKENDORF], "binary": [BINARY], "golden": [ZECKENDORF]}
+KINDS = {
+    "linear": [BINARY, ZECKENDORF, *map(Numeration, [(3,), (2, 1), (2, 2), (1, 1, 1)])],
+    "binary": [BINARY],
+    "golden": [ZECKENDORF],
+}
 
 
 def truth(text, a, b):
@@ -98,7 +102,7 @@ def test_the_least_model_and_all_models(kind, seed):
     assert found == [b for a, b in models if a == 5]
 
 
-@pytest.mark.parametrize("numeration", [BINARY, Numeration(3), ZECKENDORF], ids=str)
+@pytest.mark.parametrize("numeration", [BINARY, Numeration((3,)), ZECKENDORF], ids=str)
 def test_sentences_of_arithmetic(numeration):
     def holds(formula):
         """For all a."""
@@ -124,12 +128,40 @@ def test_powers_and_digits_in_base_three():
     power = variable("p", 3)
     digit = operation("%", operation("//", A, power), 3)
     has_a_two = exists([power], conjunction(property_of("power", power, 3), eq(digit, 2)))
-    automaton = Automata(Numeration(3), Budget()).automaton(has_a_two, 3e7)
+    automaton = Automata(Numeration((3,)), Budget()).automaton(has_a_two, 3e7)
     for a in range(250):
-        assert automaton.accepts({"a": a}) == (2 in Numeration(3).write(a))
+        assert automaton.accepts({"a": a}) == (2 in Numeration((3,)).write(a))
 
 
 def test_a_negated_membership_leaves_an_inner_one_as_it_is():
     inner = choice(property_of("member", A, frozenset({1, 2, 5})), A, B)
     formula = negation(property_of("member", inner, frozenset({0, 1, 7})))
     assert python(formula) == "(a if a in (1, 2, 5) else b) not in (0, 1, 7)"
+
+
+RECURRENCES = [(10,), (1, 1), (2, 1), (3, 1), (3, 2), (1, 1, 1), (2, 2, 1)]
+
+
+@pytest.mark.parametrize("numeration", [*map(Numeration, RECURRENCES)], ids=str)
+def test_the_words_of_a_numeration_write_each_number_once(numeration):
+    def is_word(word):
+        state = 0
+        for digit in word:
+            if (state := numeration.follow(state, digit)) is None:
+                return False
+        return numeration.ends(state)
+
+    words = [*filter(is_word, itertools.product(range(numeration.base), repeat=4))]
+    assert [*map(numeration.read, words)] == [*range(len(words))]
+    assert [([0] * 4 + numeration.write(n))[-4:] for n in range(len(words))] == [*map(list, words)]
+
+
+@pytest.mark.parametrize(
+    "root", ["2 * a * a", "a * a // 2", "13 * a * a", "20 * a * a", "5 * a * a // 4", "10 * a * a"]
+)
+def test_multiples_of_square_roots(root):
+    formula = ARENA.read(f"b == isqrt({root})", True).term
+    automaton = Prover(Budget(), False).automata(formula).automaton(formula, 3e7)
+    for a in (*range(60), 10**20 + 7, 3**50):
+        b = truth(f"isqrt({root})", a, 0)
+        assert [x["b"] for x in automaton.completions({"a": a})] == [b]

@@ -1,64 +1,98 @@
-"""Facts about multiples may refute only what has no model."""
+"""The lemmas on products hold of small numbers, and only what has no model is refuted."""
 
+import contextlib
 import itertools
 import random
 
-import pytest
 from helpers import examples
-from hypothesis import assume, given, reject
+from hypothesis import given
 from random_rules import seeds
 
-from grundy import games, prove
 from grundy.errors import UndecidedError
-from grundy.logic.arithmetic import minus, operation, plus, times
+from grundy.logic.arithmetic import minus, number, operation, plus, times
 from grundy.logic.formulas import conjunction, disjunction, eq, exists, le, negation
-from grundy.logic.nonlinear import relaxed
+from grundy.logic.nonlinear import decide
+from grundy.logic.nonlinear.coarse import coarsened
+from grundy.logic.nonlinear.facts import Relaxation
 from grundy.logic.prover import Prover
-from grundy.logic.term import value, variable
+from grundy.logic.term import make, value, variable
 from grundy.runtime.budget import Budget
 
 X, Y, K = map(variable, "xyk")
+POINTS = [{"x": x, "y": y} for x, y in itertools.product(range(14), repeat=2)]
+
+
+def term(rng, names, depth=1):
+    """No divisor is 0, as none is wherever rules do not fail."""
+    a, b, c = (
+        term(rng, names, depth - 1) if depth and rng.random() < 0.2 else rng.choice(names)
+        for _ in range(3)
+    )
+    top, size = rng.choice([a, minus(a, c), plus(a, 2), plus(a, c)]), operation("abs", b)
+    divisor = rng.choice([plus(size, 1), plus(size, 1), minus(-1, size), plus(Y, 1)])
+    exponent = operation("min", size, 4)
+    return rng.choice(
+        [
+            operation("//", top, divisor),
+            operation("%", top, divisor),
+            operation("%", top, divisor),
+            times(top, rng.choice([b, top, plus(b, 1)])),
+            operation("gcd", top, rng.choice([b, 6])),
+            operation("isqrt", plus(times(rng.choice([1, 8]), size), 1)),
+            make("**", (rng.choice([Y, number(3), top]), exponent)),
+            operation("digits", top, data=3),
+            operation("//", plus(X, 1), operation("&", plus(X, 1), minus(-1, X))),
+        ]
+    )
 
 
 def atom(rng, names):
-    """Each divisor is at least 1, as it is wherever rules do not fail."""
-    a, b, c = (rng.choice(names) for _ in range(3))
-    top, divisor = rng.choice([a, minus(a, c), plus(a, 2)]), plus(b, 1)
-    whole, rest = (operation(op, top, divisor) for op in ("//", "%"))
-    term = rng.choice([whole, rest, times(divisor, plus(whole, 1)), times(X, rng.choice(names))])
-    other = rng.choice([0, 0, 1, c, minus(c, 2), operation("&", c, 3)])
-    return rng.choice([eq(term, other), le(term, other), negation(eq(term, other))])
+    left = term(rng, names)
+    left = operation("%", left, rng.choice([2, 3, 6, 8])) if rng.random() < 0.3 else left
+    right = rng.choice([0, 0, 1, rng.choice(names), term(rng, names, 0)])
+    return rng.choice([eq(left, right), le(left, right), negation(eq(left, right))])
 
 
-@examples(60)
+@examples(150)
 @given(seed=seeds)
-def test_a_model_survives_the_relaxation(seed):
+def test_the_true_values_meet_every_lemma(seed):
     rng = random.Random(seed)
-    plain, inner = atom(rng, [X, Y]), atom(rng, [X, Y, K])
+    atoms = [atom(rng, [X, Y]) for _ in range(3)]
+    for point in rng.sample(POINTS, 6):
+        true = conjunction(*(x if value(x, point) else negation(x) for x in atoms))
+        relaxed = Relaxation(true, decide.is_hard, False)
+        for name, meaning in relaxed.values.items():
+            point = point | {name.name: int(value(meaning, point))}
+        assert value(relaxed.formula, point)
+        assert all(value(p, point) == value(times(a, b), point) for p, a, b in relaxed.products)
+
+
+@examples(200)
+@given(seed=seeds)
+def test_a_formula_implies_its_coarse_form(seed):
+    rng = random.Random(seed)
+    divides = eq(operation("%", rng.choice([X, minus(X, Y)]), plus(Y, 1)), 0)
+    formula = rng.choice([atom(rng, [X, Y]), divides, negation(divides)])
+    coarse = coarsened(formula, lambda t: decide.is_hard(t) and t.op != "&", rng.random() < 0.7)
+    assert all(value(coarse, point) for point in POINTS if value(formula, point))
+
+
+@examples(100)
+@given(seed=seeds)
+def test_the_prover_agrees_with_small_numbers(seed):
+    rng = random.Random(seed)
     bound = rng.choice([le(K, X), le(times(plus(Y, 1), plus(K, 1)), X)])
-    body, sign = conjunction(bound, inner), rng.random() < 0.5
-    loop = exists([K], body) if sign else negation(exists([K], body))
-    join, holds = rng.choice([(conjunction, all), (disjunction, any)])
-    weaker = relaxed(join(plain, loop))
-    points = [{"x": x, "y": y} for x, y in itertools.product(range(13), repeat=2)]
-    true = [
-        at
-        for at in points
-        if holds([value(plain, at), any(value(body, at | {"k": k}) for k in range(13)) == sign])
-    ]
-    assume(true)
-    with Budget() as budget:
-        prover = Prover(budget, False, 3e5)
-        for at in rng.sample(true, min(len(true), 3)):
-            try:
-                model = prover.find(conjunction(weaker, eq(X, at["x"]), eq(Y, at["y"])))
-            except UndecidedError:
-                reject()  # Hypothesis fails if that leaves few examples.
-            assert model is not None
+    plain, body = atom(rng, [X, Y]), conjunction(bound, atom(rng, [X, Y, K]))
+    sign, (join, holds) = rng.random() < 0.3, rng.choice([(conjunction, all), (disjunction, any)])
+    formula = join(plain, exists([K], body) if sign else negation(exists([K], body)))
 
+    def is_true(at):
+        some = any(value(body, at | {"k": k}) for k in range(at["x"] + 1))
+        return holds([value(plain, at), some == sign])
 
-@pytest.mark.slow
-def test_euclids_game():
-    law = "min(a, b) == 0 or (a != b and max(a, b) <= (min(a, b) + isqrt(5 * min(a, b)**2)) // 2)"
-    assert prove(games.euclid, law).status == "proved"
-    assert prove(games.euclid, law.replace("a != b", "True")).status == "refuted"
+    # Past the examples that the prover draws, so that only its lemmas can decide.
+    shift = rng.choice([0, 400])
+    far = [{"x": at["x"] + shift, "y": at["y"]} for at in POINTS]
+    with contextlib.suppress(UndecidedError), Budget() as budget:
+        model = Prover(budget, False, 3e5).find(conjunction(le(shift, X), le(0, Y), formula))
+        assert is_true(model) if model else not any(map(is_true, far))

@@ -121,7 +121,7 @@ def test_a_value_that_is_out_of_reach_is_said_to_be():
 
 def test_a_checked_law_answers_nothing():
     with few_tables(7), pytest.raises(PatternError, match="a % 2 == 0"):
-        solve(load("@game\ndef g(a):\n if a: yield int(str(a - 1))")(10**18))
+        solve(load("@game\ndef g(a):\n if a: yield int(repr(a - 1))")(10**18))
 
 
 @pytest.mark.parametrize("target", ["10**18", "top"])

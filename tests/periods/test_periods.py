@@ -182,7 +182,7 @@ def test_a_game_that_is_no_code(tmp_path):
     assert keeps(values, found.preperiod, found.period)
     (path := tmp_path / "c.json").write_text(found.certificate())
     assert check(path).status == "proved"
-    odd = load("@game\ndef g(n):\n    if len(str(n)) and n:\n        yield n - 1")
+    odd = load("@game\ndef g(n):\n    if len(repr(n)) and n:\n        yield n - 1")
     assert (period(odd, to=100).status, period(odd, to=100).period) == ("checked", 2)
 
 

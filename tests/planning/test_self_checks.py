@@ -327,7 +327,7 @@ def test_an_answer_on_a_sampled_promise_says_so(grundy):
 # Checked laws
 
 
-OPAQUE = "for k in (1, 2):\n  if k <= n: yield int(str(n - k))\n"
+OPAQUE = "for k in (1, 2):\n  if k <= n: yield int(repr(n - k))\n"
 
 
 def test_a_law_is_checked_on_sixteen_times_the_table_that_it_was_fitted_on():
@@ -341,7 +341,7 @@ def test_a_law_is_checked_on_sixteen_times_the_table_that_it_was_fitted_on():
 
 
 def test_a_law_that_fails_far_beyond_its_table_is_not_checked():
-    game = rules(OPAQUE + "if len(str(n)) > 9: yield n - 3")
+    game = rules(OPAQUE + "if len(repr(n)) > 9: yield n - 3")
     with few_tables(7):
         verdict = prove(game)
     assert (verdict.status, verdict.law) == ("unknown", None)

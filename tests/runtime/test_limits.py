@@ -30,7 +30,10 @@ ENDLESS = {
 }
 
 
-_SLOW = "@game\ndef g(a, b):\n for k in range(a): yield k, b * k % (b + 1)"
+_SLOW = (
+    "@game\ndef g(a, b):\n for k in range(a):\n"
+    "  if (a * k + b * k * k) % 97 < 2: yield k, b * k % (b + 1)"
+)
 
 
 def _long_table(**limits):

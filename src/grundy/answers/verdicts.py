@@ -25,7 +25,7 @@ from grundy.model.move import Move
 from grundy.periods.cycle import Periodic
 from grundy.periods.theorems import criterion_for
 from grundy.results.verdict import Verdict
-from grundy.words import figure, plural, series, show
+from grundy.words import figure, plural, provers, show
 
 _TRIED, _SHOWN = 5000, 14
 """Positions that are put to an automaton, and the P-positions of them that fill a line."""
@@ -37,7 +37,10 @@ def method_of(proof: Proof, checked: tuple[Checked, ...]) -> str:
     if isinstance(law, Learnt):
         states = plural(law.automaton.size, "state")
         return f"induction on an automaton of {states} in {law.automaton.numeration}"
-    return f"induction, checked by {series(sorted({step.by for step in checked}))}"
+    return (
+        f"{'an invariant' if proof.partial else 'induction'}, checked by "
+        f"{provers(step.by for step in checked)}"
+    )
 
 
 def text_of(symbolic: SymbolicGame, law: Law) -> str | None:
@@ -88,7 +91,7 @@ def proved(theorem: Theorem) -> Verdict:
         return _by_quotient(verdict, proof)
     assert symbolic
     *conditions, (says, by) = verdict.conditions
-    if proof.claim and not isinstance(proof.law, Periodic):
+    if proof.claim and not (proof.partial or isinstance(proof.law, Periodic)):
         source = text_of(symbolic, proof.law) or "the automaton"
         says += (
             f", from the {'nim-value' if proof.law.values else 'law'} of this induction: {source}"

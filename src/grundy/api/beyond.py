@@ -48,7 +48,9 @@ def first_failure(
                     solver = context.solver(
                         position_of(question, max(inside, key=sum)), want, company=company
                     )
-                answer = solver.answer(position) or context.solver(position, want).answer(position)
+                if not (answer := solver.answer(position)):
+                    budget.spend(_STEPS_A_SIZE)
+                    answer = context.solver(position, want).answer(position)
                 assert answer
                 label = answer.label if question.values else min(answer.label, 1)
                 if question.values and not answer.exact:

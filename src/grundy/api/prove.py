@@ -9,13 +9,17 @@ from grundy.answers.solvers import choice_of
 from grundy.api import beyond
 from grundy.api.boxes import make_box
 from grundy.api.prove_lists import ListQuestion, verdict_on_lists
-from grundy.errors import InputError, MemoryLimitError, TimeLimitError, UnsettledError
+from grundy.errors import (
+    InputError,
+    MemoryLimitError,
+    TimeLimitError,
+    UndecidedError,
+    UnsettledError,
+)
 from grundy.expr import Expression
-from grundy.laws.moves import options_labelled
 from grundy.laws.proof import Proof
 from grundy.laws.question import Counterexample, Findings, Question
 from grundy.list_rules.rules import list_name
-from grundy.logic.prover import Prover
 from grundy.model.boards import require_numbers
 from grundy.model.convention import Play, play_of
 from grundy.model.game import Game, Position
@@ -23,6 +27,7 @@ from grundy.model.move import Move
 from grundy.plan import Planner
 from grundy.planning.costs import PATIENCE
 from grundy.planning.hunts import Hunt, Hunts
+from grundy.planning.law_oracles import ByLaw, Origin
 from grundy.planning.problem import Region, Want
 from grundy.planning.promises import decide_symmetry
 from grundy.reasoning.restating import restated
@@ -178,10 +183,12 @@ def _winning_move(
         return None
     position = beyond.position_of(question, found.position)
     if found.law and findings.symbolic:
-        prover = Prover(budget, findings.symbolic.spec.signed)
-        options = options_labelled(findings.symbolic, prover, found.law, found.position, 0)
-        choices = (choice_of(position, option) for option in options)
-        return next((choice.move() for choice in choices), None)
+        origin = Origin("", "", found.law.values, False)
+        oracle = ByLaw(question, budget, origin, findings.symbolic, found.law)
+        with contextlib.suppress(UndecidedError):
+            options = (x for x in oracle.options(0, *found.position) if x is not None)
+            return next((choice_of(position, option).move() for option in options), None)
+        return None
     (context := Planner(question.play, budget)).checking = True
     with contextlib.suppress(UnsettledError), budget.allowance(PATIENCE):
         answer = context.solver(position, Want.OUTCOME).answer(position)

@@ -19,7 +19,7 @@ from grundy.list_laws.regular import Dfa, Regular
 from grundy.list_laws.takes import TakeRange
 from grundy.list_rules.rules import ListRules, ListSpec
 from grundy.logic.automata.automaton import Automaton
-from grundy.logic.automata.numeration import ZECKENDORF, Numeration
+from grundy.logic.automata.numeration import Numeration
 from grundy.misere.diagrams import MAX_ORDER
 from grundy.misere.monoid import Monoid
 from grundy.model.code import Code
@@ -29,6 +29,7 @@ from grundy.periods.cycle import Cycle, Periodic
 from grundy.rules import snapshot
 from grundy.words import show
 
+_LONGEST_RECURRENCE = 8
 FORMAT, VERSION = "grundy certificate", 1
 MALFORMED = (
     ArithmeticError,
@@ -102,7 +103,7 @@ def _induction_data(proof: Proof) -> dict[str, Any]:
         "ranking": proof.ranking,
         "window": proof.window and asdict(proof.window),
         "confined": proof.confined,
-    }
+    } | ({"partial": True} if proof.partial else {})
 
 
 def _period_data(proof: PeriodProof) -> dict[str, Any]:
@@ -138,7 +139,8 @@ def _law_data(law: Law) -> dict[str, Any]:
     automaton = law.automaton
     return {
         "kind": "automaton",
-        "base": "zeckendorf" if automaton.numeration.fibonacci else automaton.numeration.base,
+        "base": automaton.numeration.base,
+        "recurrence": automaton.numeration.recurrence,
         "accepting": _joined(np.flatnonzero(automaton.accepting)),
         "transitions": [_joined(row) for row in automaton.table],
     }
@@ -250,9 +252,9 @@ def _certificate(data: dict[str, Any]) -> Theorem:
     if not isinstance(claim, Formula | None):
         raise TypeError
     where, confined = _of(str, data["where"], True), _of(bool, data["confined"])
-    return Theorem(
-        _of(str, data["game"]), spec, Proof(law, ranking, window or None, claim, where, confined)
-    )
+    partial = _of(bool, data.get("partial", False))
+    proof = Proof(law, ranking, window or None, claim, where, confined, partial)
+    return Theorem(_of(str, data["game"]), spec, proof)
 
 
 def _period_certificate(data: dict[str, Any]) -> Theorem:
@@ -360,7 +362,9 @@ def _law(data: dict[str, Any], spec: GameSpec) -> Law:
         )
         return Periodic.ending(start, labels, period, _of(bool, data["values"]))
     _require(data["kind"] == "automaton", "the law is of an unknown kind")
-    numeration = ZECKENDORF if data["base"] == "zeckendorf" else Numeration(_of(int, data["base"]))
+    given = data.get("recurrence") or ([1, 1] if data["base"] == "zeckendorf" else [data["base"]])
+    _require(len(given) <= _LONGEST_RECURRENCE, "the recurrence is too long")
+    numeration = Numeration(tuple(_of(int, coefficient) for coefficient in given))
     table = np.array([_numbers(row) for row in data["transitions"]])
     _require(
         numeration.base > 1 and table.shape[1] == numeration.base ** len(spec.names),

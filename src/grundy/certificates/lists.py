@@ -35,7 +35,7 @@ def value_of_part(theorem: Theorem) -> str | None:
     if not isinstance(proof, Proof | PeriodProof) or proof.where or not theorem.spec:
         return None
     law = proof.claim or (proof.law if isinstance(proof, Proof) else None)
-    if not (law and law.values) or (isinstance(proof, Proof) and proof.confined):
+    if not (law and law.values) or (isinstance(proof, Proof) and (proof.confined or proof.partial)):
         return None
     if isinstance(law, Periodic):
         return spelt_out(theorem.spec.names[0], law)

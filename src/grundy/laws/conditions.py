@@ -186,20 +186,39 @@ def _length_base(value: Term) -> int | None:
     return next(filter(None, map(_length_base, arms)), None)
 
 
+def _summands(value: Term) -> list[Term]:
+    return [x for arg in value.args for x in _summands(arg)] if value.op == "^" else [value]
+
+
+def _by_summand(symbolic: SymbolicGame, value: Term) -> dict[Term, list[Clause]]:
+    """The moves that change each term of a nim-sum, if each changes one and that is of any use."""
+    parts = _summands(value)
+    moves: dict[Term, list[Clause]] = {part: [] for part in parts}
+    for clause in symbolic.moves:
+        changed = [x for x in parts if any(_at(symbolic, x, t) is not x for t in clause.targets)]
+        if clause.kind != "move" or len(changed) != 1:
+            return {value: symbolic.moves}
+        moves[changed[0]].append(clause)
+    return moves if any(map(_length_base, parts)) else {value: symbolic.moves}
+
+
 def _mex(symbolic: SymbolicGame, value: Term) -> Iterator[Condition]:
+    """No prover reads a nim-sum of lengths, so there the Sprague-Grundy theorem adds them up."""
     if symbolic.spec.misere or symbolic.has("offer"):
         raise BeyondError("nim-values under misère play or with offers")
-    same = _any_move(
-        symbolic, TRUE, lambda clause: eq(option_value(symbolic, value, clause), value)
-    )
-    yield Condition("no move keeps the value", same)
-    # A length compares only with another. Every number is the length of some other.
-    base = _length_base(value)
-    lower = operation("digits", fresh("lower"), data=base) if base else fresh("lower")
-    reached = some_move(symbolic, lambda clause: eq(option_value(symbolic, value, clause), lower))
-    missed = conjunction(symbolic.domain, le(0, lower), lt(lower, value), negation(reached))
-    negative = conjunction(symbolic.domain, lt(value, 0))
-    yield Condition("every lower value, down to 0, is one move away", disjunction(negative, missed))
+    parts, same, missed = _by_summand(symbolic, value), list[Term](), list[Term]()
+    for part, clauses in parts.items():
+        # A length compares only with another. Every number is the length of some other.
+        base = _length_base(part)
+        lower = operation("digits", fresh("lower"), data=base) if base else fresh("lower")
+        values = [(clause, option_value(symbolic, part, clause)) for clause in clauses]
+        same += (conjunction(symbolic.domain, c.guard, eq(x, part)) for c, x in values)
+        reached = (exists(c.variables, conjunction(c.guard, eq(x, lower))) for c, x in values)
+        below = conjunction(le(0, lower), lt(lower, part), negation(disjunction(*reached)))
+        missed += (conjunction(symbolic.domain, wrong) for wrong in (lt(part, 0), below))
+    each = "for each term of the nim-sum, " * (len(parts) > 1)
+    yield Condition(f"{each}no move keeps the value", disjunction(*same))
+    yield Condition(f"{each}every lower value, down to 0, is one move away", disjunction(*missed))
 
 
 def follows(symbolic: SymbolicGame, law: Law, claim: Formula, where: str | None) -> Condition:

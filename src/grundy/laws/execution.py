@@ -66,6 +66,8 @@ def _term(expr: Expr, values: Values) -> Term:
             )
         case "bit_length":
             return operation("digits", *args, data=2)
+        case "decimal_length":
+            return operation("max", operation("digits", *args, data=10), 1)
         case name if name in _COMPARISONS:
             return _COMPARISONS[name](*args)
     return operation(expr.name, *args)

@@ -1,6 +1,6 @@
 """The laws worth trying on the evidence of a table, the best first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +9,12 @@ from grundy.engines.box import FIRST
 from grundy.expr.syntax import MAX_LENGTH
 from grundy.laws.guess import periodic
 from grundy.laws.guess.columns import Candidate
-from grundy.laws.guess.learning import learn
+from grundy.laws.guess.learning import by_growth, by_shifts, learn
 from grundy.laws.guess.outcomes import Guesser, mismatches
 from grundy.laws.guess.values import guess_values
 from grundy.laws.law import Formula, Learnt
 from grundy.laws.sample import Sample
+from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.automata.numeration import BINARY, ZECKENDORF, Numeration
 from grundy.periods.cycle import Periodic
 from grundy.runtime.budget import Spend
@@ -45,9 +46,15 @@ class Guess:
 
 
 class Guesses:
-    def __init__(self, hints: Sequence[int], spend: Spend) -> None:
-        self._hints, self._spend = hints, spend
-        self._guesser = Guesser(hints, spend)
+    def __init__(self, symbolic: SymbolicGame | None, spend: Spend) -> None:
+        self._hints, self._spend = symbolic.constants if symbolic else [], spend
+        self._guesser = Guesser(self._hints, spend, symbolic.parameters if symbolic else ())
+
+    def invariants(self, sample: Sample, law: Formula, where: str | None) -> list[str]:
+        """Conditions that hold only at P-positions of a table. A law for some starts is first."""
+        self._spend(_STEPS_A_GUESS * len(sample.names) + len(sample.labels) / _LABELS_A_STEP)
+        cases = [case.text for case in self._guesser.lost_cases(sample.near)]
+        return [law.text, f"({where}) and ({law.text})", *cases]
 
     def formula(self, sample: Sample, values: bool, has_values: bool) -> Guess | None:
         sample = sample.near
@@ -75,9 +82,12 @@ class Guesses:
         if sample.targets:
             return iter(())
         bases = [3, *(n for n in self._hints if 3 < n <= _LARGEST_BASE and n not in (4, 8, 9))]
-        numerations = [needed] if needed else [BINARY, ZECKENDORF, *map(Numeration, bases)]
+        usual = [BINARY, ZECKENDORF, *(Numeration((base,)) for base in bases)]
+        numerations = [needed] if needed else dict.fromkeys([*usual, *by_growth(sample)])
         found = filter(None, (learn(sample, numeration, self._spend) for numeration in numerations))
-        return map(Learnt, sorted(found, key=lambda automaton: automaton.size)[:2])
+        known = filter(None, (by_shifts(sample, x, self._spend) for x in by_growth(sample)))
+        smallest = sorted(found, key=lambda automaton: automaton.size)[:2]
+        return map(Learnt, [*(() if needed else known), *smallest])
 
 
 def formula_of(name: str, law: Periodic) -> Formula | None:

@@ -2,21 +2,34 @@
 
 import contextlib
 import itertools
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from grundy.errors import BeyondError, MemoryLimitError
-from grundy.laws.conditions import Outcomes, option_value
+from grundy.laws.conditions import Outcomes, law_holds, option_value
 from grundy.laws.effects import Clause
 from grundy.laws.law import Law, read_law
 from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.arithmetic import number, operation, plus
-from grundy.logic.formulas import choice, conjunction, disjunction, eq, exists, le, lt, substitute
+from grundy.logic.formulas import (
+    TRUE,
+    choice,
+    conjunction,
+    disjunction,
+    eq,
+    exists,
+    le,
+    lt,
+    substitute,
+)
 from grundy.logic.nonlinear import witnesses
+from grundy.logic.nonlinear.quantifiers import cases_of, inlined, opened
 from grundy.logic.prover import Prover
 from grundy.logic.term import Predicate, Term, fresh, value
 from grundy.model.options import Offer, Option, Split, targets
 from grundy.nimbers import nim_sum
 from grundy.periods.cycle import Periodic
+from grundy.runtime.budget import Spend
 from grundy.words import roughly
 
 _MOST_COPIES, _MOST_COUNTED = 10**6, 5  # Parts in memory; and tracks of an automaton.
@@ -122,19 +135,34 @@ def options_like(
     return options_meeting(symbolic, prover, position, meets, {})
 
 
-def sampled_options(symbolic: SymbolicGame, position: Sequence[int]) -> Iterator[Option]:
-    """Where the provers cannot search the moves: a loop's first, last and 2**k-th passes."""
+def likely_options(
+    symbolic: SymbolicGame, law: Law, position: Sequence[int], spend: Spend
+) -> Iterator[Option]:
+    """Where the provers cannot search the moves: those that the proof tries, and some others.
+
+    The others are a loop's first, last and 2**k-th passes.
+    """
     fixed = dict(zip(symbolic.spec.names, position, strict=True))
-    powers = [(1 << k) - 1 for k in range(max(map(abs, position)).bit_length() + 1)]
-    for clause in (c for c in symbolic.moves if c.kind == "move" and len(c.variables) == 1):
-        (counter,), (target,) = clause.variables, clause.targets
-        with contextlib.suppress(BeyondError):
-            ends = [value(end, fixed) for end in witnesses(counter, clause.guard)]
-            for known in (
-                fixed | {counter.name: k} for k in dict.fromkeys(ends + powers) if k >= 0
-            ):
-                if value(clause.guard, known):
-                    yield tuple(value(x, known) for x in target.coordinates)
+    powers = [number((1 << k) - 1) for k in range(max(map(abs, position)).bit_length() + 1)]
+    tried: dict[tuple[str, ...], list[witnesses.Instance]] = defaultdict(list)
+    with contextlib.suppress(BeyondError):
+        *_, last = law_holds(symbolic, law)
+        for case in cases_of(opened(inlined(last.violation))) if not law.values else ():
+            for quantified, each in witnesses.Instances(case, bool, spend).chosen.items():
+                tried[quantified.data] += each
+    for clause in (c for c in symbolic.moves if c.kind == "move"):
+        each = [*tried[tuple(x.name for x in clause.variables)]]
+        if len(clause.variables) == 1:
+            each += zip([*witnesses.ends(clause.variables[0], clause.guard), *powers], strict=True)
+        for instance in dict.fromkeys(each) if clause.variables else [()]:
+            with contextlib.suppress(BeyondError):
+                chosen = [value(term, fixed) for term in instance]
+                names = (*symbolic.position, *clause.variables)
+                made = clause.substituted(
+                    dict(zip(names, map(number, (*position, *chosen)), strict=True))
+                )
+                if min(chosen, default=0) >= 0 and opened(made.guard) is TRUE:
+                    yield tuple(value(x, {}) for x in made.targets[0].coordinates)
 
 
 def _ascending(rows: Sequence[Sequence[Term]]) -> Term:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from grundy.laws import agreement, conditions, window
 from grundy.laws.conditions import Condition
+from grundy.laws.invariants import Invariant
 from grundy.laws.law import Formula, Law
 from grundy.laws.symbolic import SymbolicGame
 from grundy.laws.window import Window
@@ -30,6 +31,8 @@ class Proof:
     where: str | None = None
     confined: bool = False
     """Whether moves keep `where` true, so that the induction is on those positions alone."""
+    partial: bool = False
+    """Whether the law is only an invariant: it holds at some P-positions, enough for the claim."""
 
     def scope(self, symbolic: SymbolicGame) -> SymbolicGame:
         """The positions that the induction is on."""
@@ -64,6 +67,11 @@ def conditions_of(symbolic: SymbolicGame, proof: Proof) -> list[Condition]:
     """All that the decision procedures must show."""
     symbolic = proof.scope(symbolic)
     found = list(conditions.rules_hold(symbolic))
+    if proof.partial:
+        if not (isinstance(proof.law, Formula) and proof.claim) or proof.claim.values:
+            raise FlawError("an invariant is a formula, and shows who wins", {})
+        kept = Invariant(symbolic, proof.law.text).conditions(proof.claim, proof.where)
+        return [*found, conditions.play_ends(symbolic, proof.ranking), *kept]
     if proof.window and isinstance(proof.law, Periodic):
         if not window.one_heap(symbolic) or (
             symbolic.spec.misere if proof.law.values else window.splits(symbolic)

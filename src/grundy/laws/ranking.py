@@ -44,7 +44,8 @@ def _candidates(symbolic: SymbolicGame) -> Iterator[Term]:
     position, top = symbolic.position, symbolic.largest
     most, least = (reduce(partial(operation, op), position) for op in ("max", "min"))
     pairs = list(itertools.permutations(position, 2))
-    yield from (plus(*position), *position, most, least, minus(most, least))
+    moving = [x for x in position if x.name not in symbolic.parameters]
+    yield from (plus(*moving), *position, most, least, minus(most, least))
     yield from (minus(top, x) for x in position)
     yield minus(top * len(position), plus(*position))
     yield from (minus(a, b) for a, b in pairs)

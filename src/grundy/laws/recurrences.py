@@ -77,8 +77,9 @@ def clock_of(
     moving = count.free.union(*(marks[var].free for var in steps))
     terms = [term for clause in trial.clauses for term in clause.terms()]
     terms += [path.condition for path in trial.ends.values()]
-    raising = (t for t in subterms(*terms) if t.op == "**" and t.args[1].free & moving)
-    bases = [*ratios.values(), *(t.args[0].constant or 0 for t in raising)]
+    raising = [t for t in subterms(*terms) if t.op == "**" and t.args[1].free & moving]
+    plain = all(x.op == "var" for t in raising for x in linear(t.args[1])[0])
+    bases = [*ratios.values(), *(t.args[0].constant or 0 for t in raising if plain)]
     if base := min((base for base in bases if base > 1), default=0):
         clock = fresh("power", base)
         passes = minus(operation("digits", clock, data=base), 1)
@@ -87,4 +88,8 @@ def clock_of(
         clock, passes, grows = count, count, le(0, count)
     now |= {var: plus(values[var], times(step, passes)) for var, step in steps.items()}
     now |= {var: times(values[var], raised(constant(r), passes)) for var, r in ratios.items()}
+    for var, term in after.items():
+        if term.op == "*" and marks[var] in term.args:
+            ratio = term.args[term.args[0] is marks[var]]
+            now |= {var: times(values[var], raised(ratio, passes))} if ratio.free <= outer else {}
     return Clock(clock, grows, passes, now)

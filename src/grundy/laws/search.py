@@ -38,6 +38,8 @@ _HOPELESS_STEPS = 1e7
 """For all the tables that can only raise the bound of a checked law."""
 _RESTATING_STEPS, _MOST_RESTATED = 2e6, 10_000
 """Limits on looking for a formula once an automaton is proved."""
+_FEW_STATES = 12
+"""Beside products of unknowns, a larger automaton is slow to refute and never proved."""
 _RETRIES = 3
 """With a time limit, undecided laws are tried again, each time with four times the patience."""
 
@@ -55,9 +57,7 @@ class LawSearch:
         self._has_values, self._persistent = question.play is Play.VALUES, persistent
         self._where = question.where.expression.text if question.where else None
         self._asked = question.sampler()
-        self._guesses = Guesses(
-            findings.symbolic.constants if findings.symbolic else [], budget.spend
-        )
+        self._guesses = Guesses(findings.symbolic, budget.spend)
         self._guess: Guess | None = None
         self._needed = 0
         """The positions that the guess must fit before it is called checked."""
@@ -189,7 +189,7 @@ class LawSearch:
         if trial and claim and not trial.apart and not findings.proof:
             trial.claim(claim, self._asked)
         if trial and trial.apart and not trial.hopeless:
-            findings.note("It would follow from a law of the whole game, but none was proved.")
+            findings.note("No law of the whole game was proved, and no invariant of these starts.")
 
     def _prove(self, trial: Trial, sample: Sample, whole: Iterator[Sample], learn: bool) -> None:
         claim = self._question.claimed
@@ -199,6 +199,8 @@ class LawSearch:
         elif trial.apart:
             if evidence := self._next_whole(whole):
                 self._discover(trial, evidence, learn, formulas=True)
+                if trial.goal and not (trial.goal.values or self._findings.proof):
+                    trial.starts(self._guesses.invariants(evidence, trial.goal, self._where))
         else:
             if claim:
                 trial.claim(claim, self._asked)
@@ -226,7 +228,8 @@ class LawSearch:
     def _discover(self, trial: Trial, sample: Sample, learn: bool, formulas: bool) -> None:
         """Try the other laws of the whole game that a table suggests."""
         symbolic, values = trial.attempts.symbolic, self._question.values
-        by_values = not values and self._has_values and symbolic.has("split")
+        parts = symbolic.has("split") or (symbolic.has_products and symbolic.is_sum)
+        by_values = not values and self._has_values and parts
         for kind in [values] * formulas + [True] * by_values:
             if (
                 trial.attempts.window
@@ -239,8 +242,9 @@ class LawSearch:
         if not values and (learn or all(sample.closed)):
             with contextlib.suppress(BeyondError):
                 for law in self._guesses.automata(sample, numeration_for(*symbolic.terms())):
-                    if not self._findings.proof:
-                        trial.law(law)
+                    small = law.automaton.size <= _FEW_STATES or not symbolic.has_products
+                    if small and not self._findings.proof:
+                        trial.automaton(law)
 
     def _compare(self, law: Formula, sample: Sample) -> None:
         """Evaluate a law in Python at each position. A claim that fails is refuted."""

@@ -110,7 +110,7 @@ def against_proof(question: Question, symbolic: SymbolicGame, proof: Proof) -> P
         sum((parts * question.summands)[i:][: question.summands], ()) for i in range(len(parts))
     ]
     stated = [(proof.law, proof.where if proof.confined else None), (proof.claim, proof.where)]
-    for law, where in stated:
+    for law, where in stated[proof.partial :]:
         steps = law and _Steps(question, labeller(question, law), law.values, where)
         for point in sums if steps else ():
             with contextlib.suppress(GrundyError):  # A number in the law may grow too long.

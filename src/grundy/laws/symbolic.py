@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -130,6 +131,25 @@ class SymbolicGame:
 
     def terms(self) -> list[Term]:
         return [self.domain, *(t for c in (*self.moves, *self.failures) for t in c.terms())]
+
+    @cached_property
+    def has_products(self) -> bool:
+        """Or quotients or powers, of two unknowns."""
+        hard = (t for t in subterms(*self.terms()) if t.op in ("*", "//", "%", "**", "gcd"))
+        return any(all(x.constant is None and None in x.bounds for x in t.args) for t in hard)
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        """The coordinates that no move changes."""
+        targets = [target.coordinates for clause in self.moves for target in clause.targets]
+        return [x.name for k, x in enumerate(self.position) if all(t[k] is x for t in targets)]
+
+    @cached_property
+    def is_sum(self) -> bool:
+        """Whether there are several coordinates, and each move changes just one."""
+        targets = [target.coordinates for clause in self.moves for target in clause.targets]
+        changes = (sum(map(operator.is_not, target, self.position)) for target in targets)
+        return len(self.position) > len(self.parameters) + 1 and {*changes} == {1}
 
     @cached_property
     def largest(self) -> int:

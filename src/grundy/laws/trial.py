@@ -8,6 +8,7 @@ from grundy.errors import BeyondError, UndecidedError
 from grundy.laws import refinement, witnesses
 from grundy.laws.attempts import Attempts
 from grundy.laws.guesses import Guess, formula_of
+from grundy.laws.invariants import invariant_for
 from grundy.laws.law import Formula, Law, Learnt
 from grundy.laws.proof import FlawError, Proof
 from grundy.laws.question import Findings, Question, SettledError
@@ -18,6 +19,7 @@ from grundy.runtime.budget import Budget
 from grundy.words import cut
 
 _MOST_REPAIRS = 6  # A guess that needs more is wrong in kind.
+_LIKELY_STATES = 16
 _WIDE_WINDOW = 128  # Beyond this, induction on a formula may be quicker.
 
 
@@ -94,6 +96,31 @@ class Trial:
                 self.law(formula)
         if threshold <= max(_WIDE_WINDOW, sample.ranges[0].stop):
             self.law(law)
+
+    def automaton(self, law: Learnt) -> None:
+        """A small one that fits a table is likely to be right, and so worth a longer wait."""
+        prover = self.attempts.prover
+        likely = law.automaton.size <= _LIKELY_STATES and not law.automaton.numeration.positional
+        with prover.patient(prover.patience * (3 if likely else 1)):
+            self.law(law)
+
+    def starts(self, cases: list[str]) -> None:
+        """Try to show the goal by an invariant that is made of some of these cases."""
+        attempts, where = self.attempts, self._question.where
+        assert self.goal
+        assert where
+        if (key := (self.goal, *cases)) in self._tried:
+            return
+        self._tried.add(key)
+        with attempts.prover.hasty(True):
+            text = invariant_for(
+                attempts.symbolic, self.goal, where.expression.text, cases, attempts.prover
+            )
+        if text and (proof := attempts.proof_of(Formula(text, False))):
+            full = replace(proof, claim=self.goal, partial=True)
+            with contextlib.suppress(UndecidedError):
+                self._findings.checked, self._findings.proof = attempts.verify(full), full
+                raise SettledError
 
     def law(self, law: Law, hasty: bool = False) -> bool:
         """Try a law once, and say whether its induction was shown to fail."""

@@ -12,17 +12,21 @@ from grundy.logic.automata.decide import Automata
 from grundy.logic.automata.lowering import numeration_for
 from grundy.logic.automata.numeration import BINARY, Numeration
 from grundy.logic.formulas import conjunction, eq, exists, le, negation, substitute
-from grundy.logic.nonlinear import relaxed
 from grundy.logic.smt import Linear
+from grundy.logic.smtlib import Products
 from grundy.logic.term import Model, Term, fresh, subterms, value, variable
 from grundy.runtime.budget import Budget
+from grundy.words import LEMMAS
 
+_OUT_OF_ROOM = "The decision procedures ran out of time or room."
 _FIRST_TURN = 2e6
 """Steps for each procedure at a formula. Each later turn has three times as many."""
 _SECOND_OPINION = 1.5e5
 """Steps in which the automata may object to Z3, which is enough for most small formulas."""
 _HASTY = 7e5
 """Steps for a formula that is likely to be false, or to come up again."""
+_RELAXED = 6e6
+"""Steps for a formula that only stands in for one with products, and so may well have a model."""
 
 
 class _Procedure(Protocol):
@@ -42,12 +46,15 @@ class Prover:
         self.budget, self._signed = budget, signed
         self._linear = Linear(budget)
         self._refuted: dict[Term, str] = {}
+        self._open: dict[tuple[Term, float], UndecidedError] = {}
         self._automata: dict[Numeration, Automata] = {}
 
+    def hasty(self, wanted: bool) -> contextlib.AbstractContextManager[None]:
+        return self.patient(min(self.patience, _HASTY) if wanted else self.patience)
+
     @contextlib.contextmanager
-    def hasty(self, wanted: bool) -> Iterator[None]:
-        usual = self.patience
-        self.patience = min(usual, _HASTY) if wanted else usual
+    def patient(self, steps: float) -> Iterator[None]:
+        usual, self.patience = self.patience, steps
         try:
             yield
         finally:
@@ -66,15 +73,45 @@ class Prover:
         try:
             return self._decide(formula)
         except BeyondError:
-            if self._signed or (weaker := relaxed(formula)) is formula:
+            if self._signed:
                 raise
-            with contextlib.suppress(UndecidedError):
-                parts = weaker.args if weaker.op == "or" else (weaker,)
-                if all(self._decide(part) is None for part in parts):
-                    self.used += ", with facts about multiples"
-                    self._refuted[formula] = self.used
-                    return None
-            raise
+        with self.patient(min(self.patience, _RELAXED)):
+            return self._relaxed(formula)
+
+    def _relaxed(self, formula: Term) -> Model | None:
+        from grundy.logic.nonlinear import decide
+
+        by, late = dict[str, None](), False
+
+        def refutes(weaker: Term, products: Products | None) -> bool:
+            nonlocal late
+            try:
+                model = self._decide(weaker) if products is None else self._by_z3(weaker, products)
+            except (UndecidedError, TimeoutError) as error:
+                self.budget.check()
+                late |= not isinstance(error, BeyondError)
+                return False
+            by[self.used if products is None else self._linear.name] = None
+            return model is None
+
+        if (key := (formula, self.patience)) not in self._open:
+            try:
+                model = decide.find(formula, refutes, self.budget.spend)
+            except BeyondError as error:
+                self._open[key] = UndecidedError(_OUT_OF_ROOM) if late else error
+            else:
+                self.used = (" and ".join(by) or self._linear.name) + LEMMAS
+                self._refuted |= {formula: self.used} if model is None else {}
+                return model
+        raise self._open[key]
+
+    def _by_z3(self, formula: Term, products: Products) -> Model | None:
+        """The products are left out at first, since Z3 is far surer without them."""
+        if (model := self._linear.find(formula, self.patience, ())) is None or not products:
+            return model
+        with contextlib.suppress(TimeoutError):
+            return self._linear.find(formula, self.patience / 2, products)
+        return model
 
     def _decide(self, formula: Term) -> Model | None:
         if formula in self._refuted:
@@ -102,7 +139,7 @@ class Prover:
                         self._refuted[formula] = procedure.name
                     return found
             if steps >= self.patience or not makers:
-                raise UndecidedError("The decision procedures ran out of time or room.")
+                raise UndecidedError(_OUT_OF_ROOM)
             steps *= 3
 
     def find_warily(self, formula: Term) -> Model | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from grundy.logic.smtlib import script
+from grundy.logic.smtlib import Products, script
 from grundy.logic.term import Model, Term
 from grundy.runtime.budget import Budget
 
@@ -21,8 +21,10 @@ _LEAST_RESOURCES = 200_000
 _LEAST_WAIT, _WAIT_A_STEP = 30, 2e-5
 """In seconds. Z3 can loop without counting its work, so it is stopped at 20 times its allowance."""
 # Each of Z3's tactics is quick on formulas that another never finishes. They share the steps so.
-_QUANTIFIED = (("qsat", 2), ("smt", 0.4))
-_UNQUANTIFIED = (("smt", 0.3), ("qflia", 1), ("qsat", 1))
+Tactics = tuple[tuple[str, float], ...]
+_QUANTIFIED: Tactics = (("qsat", 2), ("smt", 0.4))
+_UNQUANTIFIED: Tactics = (("smt", 0.3), ("qflia", 1), ("qsat", 1))
+_RELAXED: Tactics = (("smt", 4), ("qflia", 12))
 _IN_A_SESSION = 30
 """There is one tactic and the numbers are small, so a step buys more."""
 _CONSTANT = re.compile(r"\(define-fun (u\d+) \(\) Int\s+\(?(-?) ?(\d+)\)")
@@ -69,13 +71,17 @@ class Linear:
         model, found = solver.model(), {x: z3.Int(f"${x}", self._context) for x in formula.free}
         return {name: _integer(model.eval(var, True)) for name, var in found.items()}
 
-    def find(self, formula: Term, steps: float) -> Model | None:
-        """A model, or None if there is none. Raises `TimeoutError` if that stays open."""
-        text = script(formula)
+    def find(self, formula: Term, steps: float, products: Products | None = None) -> Model | None:
+        """A model, or None if there is none. Raises `TimeoutError` if that stays open.
+
+        `products` come with a relaxed formula, even if there are none.
+        """
+        text = script(formula, products or ())
         import z3
 
         self._context = self._context or z3.Context()
-        tactics = _QUANTIFIED if "(exists " in text else _UNQUANTIFIED
+        tactics = _UNQUANTIFIED if products is None else _RELAXED[: 1 if products else None]
+        tactics = _QUANTIFIED if "(exists " in text else tactics
         for tactic, share in tactics:
             self._budget.spend(_STEPS_A_CALL + _STEPS_A_CHARACTER * len(text))
             solver = z3.Then("simplify", tactic, ctx=self._context).solver()

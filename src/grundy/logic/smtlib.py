@@ -1,13 +1,15 @@
 """Linear formulas as SMT-LIB. Z3 is given this very text, so what is exported was checked."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from grundy.errors import BeyondError
 from grundy.logic.formulas import by_cases, lookup_by_cases
 from grundy.logic.term import Predicate, Term, subterms
 from grundy.words import digits, runs
 
+Products = Sequence[tuple[Term, Term, Term]]
+"""In each, the first term is the product of the others."""
 FORMULAS = frozenset({">=", "==", "not", "and", "or", "member", "exists", "holds"})
 _MOST_CASES = 33
 _SHORT = 60
@@ -48,12 +50,14 @@ def _sorted_names(names: Iterable[str]) -> str:
     return "(" + " ".join(f"({symbol(name)} Int)" for name in names) + ")"
 
 
-def script(formula: Term) -> str:
+def script(formula: Term, products: Products = ()) -> str:
     """The commands that declare a formula's variables and assert it."""
     writer = SmtWriter(formula)
-    body = writer.text(formula)
-    constants = [f"(declare-const {symbol(name)} Int)" for name in sorted(formula.free)]
-    return "\n".join([*writer.definitions, *constants, f"(assert {body})"])
+    exact = ["(= {} (* {} {}))".format(*map(writer.text, terms)) for terms in products]
+    asserted = [f"(assert {text})" for text in (writer.text(formula), *exact)]
+    names = formula.free.union(*(term.free for terms in products for term in terms))
+    constants = [f"(declare-const {symbol(name)} Int)" for name in sorted(names)]
+    return "\n".join([*writer.definitions, *constants, *asserted])
 
 
 class SmtWriter:

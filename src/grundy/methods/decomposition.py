@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 
 _SMALL = "the position is small, or has one coordinate or very many"
+_LARGEST_FIXED = 10**6
+"""No table shows the effect of a larger parameter, but a law may speak of it by name."""
 _WHOLE = "the coordinates move together, or look at each other"
 
 
@@ -40,6 +42,8 @@ def decomposition_of(
     game.examine()
     found = decompose(game, around, varying, context.budget)
     if found is None or (context.play is not Play.VALUES and len(found.parts) > 1):
+        return None
+    if len(found.parts) == 1 and max(map(abs, found.fixed.values()), default=0) > _LARGEST_FIXED:
         return None
     if found.coupled:
         from grundy.planning.structure import Structure

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grundy.engines.oracle import Oracle
 from grundy.errors import BeyondError, UndecidedError, UnsettledError
 from grundy.laws.law import Law, read_law
-from grundy.laws.moves import label_by, option_formulas, options_labelled, sampled_options
+from grundy.laws.moves import label_by, likely_options, option_formulas, options_labelled
 from grundy.laws.question import Question
 from grundy.laws.symbolic import SymbolicGame
 from grundy.logic.automata.counting import Ends
@@ -137,7 +137,7 @@ class ByLaw(LawOracle):
         except UndecidedError:
             if not self._alone:
                 raise
-            sampled = sampled_options(self._symbolic, position)
+            sampled = likely_options(self._symbolic, self._law, position, self._budget.spend)
             yield from (option for option in sampled if self._has(label, position, option))
             yield from super().options(label, *position)
 

@@ -40,6 +40,8 @@ def reasons_for(theorem: Theorem, budget: Budget) -> Reasons:
     # The law must hold on all the positions of the induction.
     laws: list[Law | None] = [None if proof.where else proof.claim]
     ranking: tuple[str, ...] = ()
+    if isinstance(proof, Proof) and proof.partial:
+        return Reasons()
     if isinstance(proof, Proof):
         laws = [proof.claim if proof.confined else laws[0], proof.law]
         symbolic, ranking = proof.scope(symbolic), proof.ranking

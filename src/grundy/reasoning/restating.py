@@ -64,7 +64,7 @@ def _uses(formula: Term) -> int:
 def restated(theorem: Theorem, budget: Budget) -> Theorem:
     """The same theorem, whose claim may be a plainer formula that is proved to follow."""
     proof, symbolic = theorem.proof, theorem.symbolic
-    if not (symbolic and isinstance(proof, Proof)) or proof.window:
+    if not (symbolic and isinstance(proof, Proof)) or proof.window or proof.partial:
         return theorem
     stated = proof.claim or proof.law
     if stated.values:

@@ -10,7 +10,7 @@ from grundy.model.move import Move
 from grundy.results.columns import aligned
 from grundy.results.proved import Provable
 from grundy.results.written import Writable
-from grundy.words import cut, digits, full_repr, series, show
+from grundy.words import cut, digits, full_repr, provers, series, show
 
 Status = Literal["proved", "refuted", "checked", "unknown", "rejected"]
 _LONGEST_SHOWN = 2000
@@ -131,8 +131,10 @@ class Verdict(Provable, Writable):
 
     def _checkers(self) -> str:
         if self._outline:
-            checkers = series(sorted({by for _, by in self.conditions}))
-            return f"Checked by {checkers}. --write FILE.md gives the whole solution."
+            return (
+                f"Checked by {provers(by for _, by in self.conditions)}. --write FILE.md gives "
+                "the whole solution."
+            )
         return f"The proof is by computer ({self.method}). --verbose lists its steps."
 
     def _steps(self) -> Iterator[str]:

@@ -8,6 +8,7 @@ from types import ModuleType
 from grundy.rules import library, operators, sequences, source
 from grundy.rules.flow import Flow
 from grundy.rules.form import FALSE, TRUE, Const, Expr
+from grundy.rules.scalars import number
 from grundy.rules.values import (
     NONE,
     Function,
@@ -68,7 +69,7 @@ class ExpressionReader(ABC):
         self.at(node, scope)
         flow = self.flow
         match node:
-            case ast.Constant(value=int() | None as constant):
+            case ast.Constant(value=int() | str() | None as constant):
                 return source.lift(constant)
             case ast.Name(id=name):
                 return self._look_up(name, scope)
@@ -99,9 +100,14 @@ class ExpressionReader(ABC):
                 spread = any(isinstance(item, ast.Starred) for item in node.elts)
                 return self._set(self._spread(node.elts, scope), scope.module, spread)
             case ast.Subscript(slice=ast.Slice() as bounds):
-                owner, span = self.evaluate(node.value, scope), self._slice(bounds, scope)
-                row = sequences.ordered(flow, owner, "slice")
-                return sequences.rebuilt(flow, row.items[span], row.kind)
+                owner, parts = (
+                    self.evaluate(node.value, scope),
+                    (bounds.lower, bounds.upper, bounds.step),
+                )
+                given = [self.evaluate(part, scope) if part else NONE for part in parts]
+                return sequences.sliced(
+                    flow, owner, [None if x is NONE else number(x) for x in given]
+                )
             case ast.Subscript():
                 owner = self.evaluate(node.value, scope)
                 return sequences.get_item(flow, owner, self.evaluate(node.slice, scope))
@@ -245,17 +251,6 @@ class ExpressionReader(ABC):
             if len(orders) == 1:
                 return Seq(tuple(map(source.lift, orders.pop())), frozenset)
         return sequences.bag(self.flow, items)
-
-    def _slice(self, node: ast.Slice, scope: Scope) -> slice:
-        bounds = [
-            self.evaluate(n, scope) if n else NONE for n in (node.lower, node.upper, node.step)
-        ]
-        known = [
-            None if bound is NONE else sequences.constant(bound, "a slice") for bound in bounds
-        ]
-        if known[2] == 0:
-            self.flow.fail("the step of a slice is zero")
-        return slice(*known)
 
     def _comprehension(self, node: ast.GeneratorExp | ast.ListComp, outer: Scope) -> Stream:
         clauses = node.generators

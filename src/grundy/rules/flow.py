@@ -18,6 +18,7 @@ from grundy.rules.values import (
     Range,
     Repeated,
     Seq,
+    Slice,
     Stream,
     Unknown,
     UnsupportedError,
@@ -94,6 +95,8 @@ class Flow:
                 return Seq(tuple(self.settle(item, hint) for item in items), kind)
             case Range(start, stop, step):
                 return Range(self.bind(start), self.bind(stop), self.bind(step))
+            case Slice(items, start, stop, kind):
+                return Slice(items, self.bind(start), self.bind(stop), kind)
             case Stream():
                 raise unsupported("keep for later", value)
         return self.bind(value, hint) if isinstance(value, Expr) else value

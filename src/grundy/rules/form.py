@@ -18,6 +18,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from grundy.words import digits
+
 Type = Literal["int", "bool"]
 
 OPERATORS: dict[str, Callable[..., Any]] = {
@@ -39,6 +41,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "isqrt": math.isqrt,
     "bit_length": int.bit_length,
     "bit_count": int.bit_count,
+    "decimal_length": lambda number: len(digits(number)),
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,

@@ -3,26 +3,31 @@
 import inspect
 import itertools
 import math
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial, reduce
 from typing import Any, Literal
 
 from grundy.model.options import offer, split
 from grundy.nimbers import nim_sum
-from grundy.rules import sequences
+from grundy.rules import numerals, sequences
 from grundy.rules.flow import Flow
 from grundy.rules.form import FALSE, TRUE, Const, Expr, For
 from grundy.rules.operators import arithmetic
-from grundy.rules.scalars import ONE, ZERO, apply, boolean, negation, number
+from grundy.rules.scalars import ONE, ZERO, apply, negation, number
 from grundy.rules.sequences import constant, each, items_of, select, truth
+from grundy.rules.source import lift
 from grundy.rules.values import (
     LONGEST_UNROLLED,
     NONE,
     Bag,
     Compound,
     Mutable,
+    Numeral,
     Range,
     Seq,
+    Slice,
+    Static,
     Stream,
     UnsupportedError,
     Value,
@@ -93,24 +98,47 @@ def _extreme(name: str, flow: Flow, /, *args: Value, default: Value | None = Non
     return best
 
 
-def _quantifier(decider: bool, flow: Flow, items: Value, /) -> Value:
-    """`any`, which one true item decides, or `all`, which one false item does."""
-    flow.store(slot := object(), boolean(not decider))
+def _any(flow: Flow, items: Value, /) -> Value:
+    return sequences.some(flow, items, partial(truth, flow))
 
-    def search(label: int) -> None:
-        def decide() -> None:
-            flow.store(slot, boolean(decider))
-            if not (isinstance(items, Stream) and items.eager):
-                flow.exit(label)
 
-        def visit(item: Value) -> None:
-            test = truth(flow, item)
-            flow.branch(test if decider else negation(test), decide)
+def _all(flow: Flow, items: Value, /) -> Value:
+    return negation(sequences.some(flow, items, lambda item: negation(truth(flow, item))))
 
-        each(flow, items, visit)
 
-    flow.block(search)
-    return flow.state.pop(slot)
+def _int(flow: Flow, value: Value, /) -> Value:
+    if not sequences.is_text(value):
+        return number(value)
+    text = sequences.as_numeral(flow, value)
+    flow.require(apply(">", text.size, ZERO), "an empty string is no number")
+    return numerals.value(flow, text)
+
+
+def _str(flow: Flow, value: Value, /) -> Value:
+    if sequences.is_text(value):
+        return value
+    # The form does not tell True from 1 once it has been in a table, or has met a number.
+    if not isinstance(value, Expr) or value.type == "bool":
+        raise unsupported("take the text of", value)
+    return numerals.written(flow, value)
+
+
+def _ord(flow: Flow, letter: Value, /) -> Value:
+    if not isinstance(letter, Seq) or letter.kind is not chr:
+        raise unsupported("take the code of", letter)
+    return letter.items[0]
+
+
+def _chr(flow: Flow, code: Value, /) -> Value:
+    code = flow.bind(number(code))
+    flow.require(sequences.contains(flow, lift(range(sys.maxunicode + 1)), code), "no such letter")
+    return Seq((code,), chr)
+
+
+def _map(flow: Flow, function: Value, items: Value, /) -> Value:
+    if not isinstance(function, Static) or not (handler := function_handler(function.value)):
+        raise unsupported("map with", function)
+    return Stream(lambda visit: each(flow, items, lambda x: visit(call(flow, handler, [x], {}))))
 
 
 def _sorted(flow: Flow, items: Value, /, *, reverse: Value = FALSE) -> Value:
@@ -181,6 +209,8 @@ def _reversed(flow: Flow, items: Value, /) -> Value:
             last = apply("+", items.start, apply("*", steps, items.step))
         back = Range(last, apply("-", items.start, items.step), apply("-", ZERO, items.step))
         return Stream(partial(each, flow, flow.settle(back)))
+    if isinstance(items, Numeral):
+        return Stream(partial(each, flow, sequences.sliced(flow, items, [None, None, Const(-1)])))
     sequences.ordered(flow, items, "reverse")
     read = _live(flow, items)
     return Stream(lambda visit: [visit(read()[i]) for i in reversed(range(len(read())))])
@@ -242,12 +272,16 @@ SPLIT = partial(_compound, "split")
 
 _FUNCTIONS: list[tuple[object, Handler]] = [
     (abs, lambda flow, value, /: apply("abs", value)),
-    (all, partial(_quantifier, False)),
-    (any, partial(_quantifier, True)),
+    (all, _all),
+    (any, _any),
     (bool, lambda flow, value, /: truth(flow, value)),
     (divmod, _divmod),
     (enumerate, _enumerate),
-    (int, lambda flow, value, /: number(value)),
+    (chr, _chr),
+    (int, _int),
+    (map, _map),
+    (ord, _ord),
+    (str, _str),
     (len, lambda flow, value, /: sequences.length(flow, value)),
     (list, partial(_collect, list)),
     (max, partial(_extreme, "max")),
@@ -285,13 +319,30 @@ def function_handler(thing: object) -> Handler | None:
     return next((handler for known, handler in _FUNCTIONS if known is thing), None)
 
 
+def _one_item(flow: Flow, owner: Value, wanted: Value) -> Value:
+    if sequences.is_text(owner) and getattr(wanted, "kind", None) is not chr:
+        raise UnsupportedError("search a string for more than a letter")
+    return flow.settle(wanted)
+
+
+def _join(flow: Flow, joint: Value, items: Value, /) -> Value:
+    texts = [sequences.ordered(flow, x, "join") for x in (joint, *items_of(flow, items))]
+    if any(text.kind is not str for text in texts):
+        raise UnsupportedError("join what is no string")
+    letters = [x for text in texts[1:] for x in (*texts[0].items, *text.items)]
+    return sequences.rebuilt(flow, letters[len(texts[0].items) :], str)
+
+
 def _count(flow: Flow, owner: Value, wanted: Value, /) -> Value:
-    items, wanted = sequences.ordered(flow, owner, "count in"), flow.settle(wanted)
+    items = (
+        owner if isinstance(owner, Numeral | Slice) else sequences.ordered(flow, owner, "count in")
+    )
+    wanted = _one_item(flow, owner, wanted)
     return _fold(flow, items, ZERO, lambda n, x: apply("+", n, sequences.equal(flow, x, wanted)))
 
 
 def _index(flow: Flow, owner: Value, wanted: Value, /) -> Value:
-    items, wanted = sequences.ordered(flow, owner, "search"), flow.settle(wanted)
+    items, wanted = sequences.ordered(flow, owner, "search"), _one_item(flow, owner, wanted)
     flow.require(sequences.contains(flow, items, wanted), "the item is missing")
     found: Value = ZERO
     for place, item in reversed(list(enumerate(items.items))):
@@ -323,6 +374,7 @@ METHODS: dict[str, Handler] = {
     "copy": _copy,
     "count": _count,
     "index": _index,
+    "join": _join,
     "reverse": lambda flow, owner, /: _replace(flow, owner, items_of(flow, owner)[::-1]),
     "sort": _sort,
 }

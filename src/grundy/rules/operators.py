@@ -2,7 +2,7 @@
 
 import ast
 
-from grundy.rules import sequences
+from grundy.rules import numerals, sequences
 from grundy.rules.flow import Flow
 from grundy.rules.form import Const, Expr
 from grundy.rules.scalars import ZERO, apply, boolean, negation, number
@@ -10,6 +10,7 @@ from grundy.rules.values import (
     LONGEST_UNROLLED,
     NONE,
     Mutable,
+    Numeral,
     Repeated,
     Seq,
     UnsupportedError,
@@ -61,6 +62,8 @@ def binary(flow: Flow, operator: ast.operator, left: Value, right: Value) -> Val
         if isinstance(times, Const) and times.value <= LONGEST_UNROLLED:
             return sequences.rebuilt(flow, row.items * max(times.value, 0), row.kind)
         return Repeated(row.items, flow.bind(times))
+    if sign == "+" and Numeral in (type(left), type(right)):
+        return numerals.joined(flow, *(sequences.as_numeral(flow, x) for x in (left, right)))
     if sign == "+" and not isinstance(left, Expr):
         left, right = sequences.ordered(flow, left, "add"), sequences.ordered(flow, right, "add")
         if left.kind is not right.kind:
@@ -75,7 +78,9 @@ def in_place(flow: Flow, operator: ast.operator, left: Value, right: Value) -> V
         more = sequences.items_of(flow, right)
         flow.change(left, sequences.items_of(flow, left) + more)
         return left
-    if not isinstance(left, Expr) and not (isinstance(left, Seq) and left.kind is tuple):
+    if not isinstance(left, Expr) and not (
+        sequences.is_text(left) or getattr(left, "kind", None) is tuple
+    ):
         raise UnsupportedError("change a sequence in place")
     return binary(flow, operator, left, right)
 

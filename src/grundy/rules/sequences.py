@@ -1,11 +1,11 @@
 """Reading what rules do with tuples, lists, sets and ranges: loops, indexing, comparison."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from grundy.rules import form
+from grundy.rules import data, form, numerals
 from grundy.rules.flow import Flow
-from grundy.rules.form import FALSE, Const, Expr
+from grundy.rules.form import FALSE, TRUE, Const, Expr
 from grundy.rules.scalars import (
     ONE,
     ZERO,
@@ -23,14 +23,19 @@ from grundy.rules.values import (
     LONGEST_UNROLLED,
     Bag,
     Constants,
+    Index,
+    Keyed,
     Mutable,
+    Numeral,
     Range,
     Seq,
+    Slice,
     Static,
     Stream,
     UnsupportedError,
     Value,
     Visitor,
+    string,
     unsupported,
 )
 
@@ -43,7 +48,42 @@ def contents(flow: Flow, value: Value) -> Value:
         if value not in flow.state:
             raise UnsupportedError("use a list that only some paths make")
         return flow.state[value]
+    return Seq((value,), str) if _is_letter(value) else value
+
+
+def _is_letter(value: Value) -> bool:
+    return isinstance(value, Seq) and value.kind is chr
+
+
+def is_text(value: Value) -> bool:
+    return isinstance(value, Numeral) or getattr(value, "kind", None) in (str, chr)
+
+
+def as_numeral(flow: Flow, text: Value) -> Numeral:
+    if isinstance(text, Numeral):
+        return text
+    if not is_text(text):
+        raise unsupported("join digits and", text)
+    return numerals.of_letters(flow, items_of(flow, text))
+
+
+def _as_slice(value: Value) -> Value:
+    """A table of integers, in the form whose ends may vary."""
+    if isinstance(value, Constants) and value.kind in (tuple, list):
+        return Slice(value.items, ZERO, Const(len(value.items)), value.kind)
+    if isinstance(value, Seq) and value.kind in (tuple, list, str):
+        items = [x.items[0] if isinstance(x, Seq) and x.kind is chr else x for x in value.items]
+        table = tuple(x.value for x in items if isinstance(x, Const))
+        if len(table) == len(items) and (value.kind is str or items == [*value.items]):
+            return Slice(table, ZERO, Const(len(table)), value.kind)
     return value
+
+
+def _at(flow: Flow, text: Slice | Numeral, place: Expr) -> Value:
+    if isinstance(text, Numeral):
+        return numerals.letter(text, place)
+    found = data.item(text.items, flow.bind(apply("+", text.start, place)))
+    return flow.settle(Seq((found,), chr) if text.kind is str else found)
 
 
 def constant(value: Value, use: str) -> int:
@@ -63,6 +103,10 @@ def _known(value: Value) -> Sequence[int] | None:
     return None
 
 
+def _is_short(size: Expr) -> bool:
+    return isinstance(size, Const) and size.value <= LONGEST_UNROLLED
+
+
 def items_of(flow: Flow, value: Value) -> tuple[Value, ...]:
     """The items of anything whose length is the same at every position."""
     value = contents(flow, value)
@@ -70,7 +114,10 @@ def items_of(flow: Flow, value: Value) -> tuple[Value, ...]:
         return value.items
     if (known := _known(value)) is not None:
         return tuple(map(Const, known))
-    if isinstance(value, Range | Constants):
+    value = value.keys if isinstance(value, Keyed) else value
+    if isinstance(value, Slice | Numeral) and _is_short(size := length(flow, value)):
+        return tuple(_at(flow, value, Const(k)) for k in range(constant(size, "a length")))
+    if isinstance(value, Range | Constants | Slice | Numeral):
         raise UnsupportedError("build a sequence that is long, or whose length varies")
     if not isinstance(value, Stream):
         raise unsupported("take the items of", value)
@@ -99,10 +146,15 @@ def each(flow: Flow, value: Value, visit: Visitor) -> None:
                 flow.step()
                 visit(items[place])
                 place += 1
-        case Seq(items):
-            for item in items:
+        case Seq():
+            for item in items_of(flow, value):
                 flow.step()
                 visit(item)
+        case Keyed(keys):
+            each(flow, keys, visit)
+        case Slice() | Numeral():
+            places = Range(ZERO, length(flow, value), ONE)
+            _loop(flow, places, lambda place: visit(_at(flow, value, number(place))))
         case Range() | Constants():
             _loop(flow, value, visit)
         case Static(dict() as mapping) if type(mapping) is dict:
@@ -149,6 +201,12 @@ def length(flow: Flow, value: Value) -> Expr:
     match value := contents(flow, value):
         case Seq(items) | Constants(items):
             return Const(len(items))
+        case Slice(_, start, stop):
+            return flow.bind(apply("-", stop, start))
+        case Numeral(_, size):
+            return size
+        case Keyed(keys):
+            return length(flow, keys)
         case Bag(members):
             total: Expr = ZERO
             for place, member in enumerate(members):
@@ -168,6 +226,8 @@ def truth(flow: Flow, value: Value) -> Expr:
             return boolean(bool(items))
         case Range():
             return nonzero(size_of(flow, value))
+        case Slice() | Numeral() | Keyed():
+            return nonzero(length(flow, value))
         case Static(None):
             return FALSE
     if not isinstance(value, Expr):
@@ -175,12 +235,42 @@ def truth(flow: Flow, value: Value) -> Expr:
     return nonzero(value)
 
 
-def _place(flow: Flow, index: Value, size: int) -> Expr:
+def _place(flow: Flow, index: Value, size: Expr) -> Expr:
     """An index, checked and counted from the front."""
     place = flow.bind(number(index))
-    inside = conjunction(apply("<=", Const(-size), place), apply("<", place, Const(size)))
-    flow.require(inside if size else FALSE, "the index is out of range")
-    return flow.bind(conditional(apply("<", place, ZERO), apply("+", place, Const(size)), place))
+    inside = conjunction(apply("<=", apply("-", ZERO, size), place), apply("<", place, size))
+    flow.require(FALSE if size == ZERO else inside, "the index is out of range")
+    return flow.bind(conditional(apply("<", place, ZERO), apply("+", place, size), place))
+
+
+def sliced(flow: Flow, owner: Value, bounds: Sequence[Expr | None]) -> Value:
+    """The bounds are the start, the stop and the step."""
+    *ends, step = bounds
+    known = [x.value if isinstance(x, Const) else None for x in bounds]
+    fixed = known.count(None) == [*bounds].count(None)
+    if known[2] == 0:
+        flow.fail("the step of a slice is zero")
+    if isinstance(owner, Numeral) and known == [None, None, -1] and fixed:
+        return Numeral(owner.value, owner.size, not owner.backwards)
+    long = isinstance(owner, Constants | Slice) and not _is_short(length(flow, owner))
+    whole = _as_slice(owner) if long or not fixed or isinstance(owner, Numeral) else None
+    if isinstance(whole, Slice | Numeral) and step in (None, ONE):
+        size, places = length(flow, whole), list[Expr]()
+        for end, usual in zip(ends, (ZERO, size), strict=True):
+            x = usual if end is None else flow.bind(end)
+            wrapped = apply("max", apply("+", x, size), ZERO)
+            inside = conditional(apply("<", x, ZERO), wrapped, apply("min", x, size))
+            places.append(usual if end is None else flow.bind(inside))
+        start, stop = places
+        stop = stop if None in ends else flow.bind(apply("max", start, stop))
+        if isinstance(whole, Numeral):
+            return numerals.between(flow, whole, start, stop)
+        first, last = (flow.bind(apply("+", whole.start, x)) for x in (start, stop))
+        return Slice(whole.items, first, last, whole.kind)
+    if not fixed:
+        raise UnsupportedError("use a slice that depends on the position")
+    row = ordered(flow, owner, "slice")
+    return rebuilt(flow, row.items[slice(*known)], row.kind)
 
 
 def _prefer_constant(flow: Flow, place: Expr) -> None:
@@ -200,20 +290,34 @@ def select(flow: Flow, test: Expr, then: Value, otherwise: Value) -> Value:
 def get_item(flow: Flow, sequence: Value, index: Value) -> Value:
     match sequence := contents(flow, sequence):
         case Constants(table, kind) if kind is not frozenset:
-            place = _place(flow, index, len(table))
+            place = _place(flow, index, Const(len(table)))
             return (
                 Const(table[place.value]) if isinstance(place, Const) else form.Lookup(table, place)
             )
         case Seq(items, kind) if kind is not frozenset:
-            place = _place(flow, index, len(items))
+            place = _place(flow, index, Const(len(items)))
             _prefer_constant(flow, place)
             return _pick(flow, place, [(Const(i), item) for i, item in enumerate(items)])
+        case Slice() | Numeral():
+            return _at(flow, sequence, _place(flow, index, length(flow, sequence)))
+        case Keyed(_, finder, column) if column is not None:
+            present, place = _looked_for(flow, finder, index)
+            flow.require(present, "the key is missing")
+            return flow.settle(data.item(column, flow.bind(place)))
         case Static(dict() as mapping) if type(mapping) is dict:
             key = flow.settle(index)
             flow.require(contains(flow, sequence, key), "the key is missing")
             keys, values = (items_of(flow, lift(tuple(v))) for v in (mapping, mapping.values()))
             return _pick(flow, key, list(zip(keys, values, strict=True)))
     raise unsupported("index", sequence)
+
+
+def _looked_for(flow: Flow, keys: Index, key: Value) -> tuple[Expr, Expr]:
+    key = flow.settle(key)
+    parts = key.items if isinstance(key, Seq) and key.kind is tuple and keys.of_tuples else (key,)
+    if len(parts) != len(keys.spans) or (keys.of_tuples and parts[0] is key):
+        raise unsupported("look among keys of another kind for", key)
+    return data.located(keys, [*map(number, parts)])
 
 
 def _pick(flow: Flow, key: Value, cases: list[tuple[Value, Value]]) -> Value:
@@ -227,23 +331,25 @@ def set_item(flow: Flow, sequence: Value, index: Value, value: Value) -> None:
     if not isinstance(sequence, Mutable):
         raise unsupported("change", sequence)
     items, value = items_of(flow, sequence), flow.settle(value)
-    place = _place(flow, index, len(items))
+    place = _place(flow, index, Const(len(items)))
     _prefer_constant(flow, place)
     changed = [select(flow, apply("==", place, Const(i)), value, x) for i, x in enumerate(items)]
     flow.change(sequence, changed)
 
 
 def rebuilt(flow: Flow, items: Sequence[Value], kind: type) -> Value:
-    """A new tuple or list."""
+    """A new tuple, list or string."""
     if len(items) > LONGEST_UNROLLED:
         raise UnsupportedError("build a sequence that is long, or whose length varies")
-    return flow.new_list(items) if kind is list else flow.settle(Seq(tuple(items)))
+    if kind is list:
+        return flow.new_list(items)
+    return flow.settle(string(items) if kind is str else Seq(tuple(items)))
 
 
 def ordered(flow: Flow, value: Value, action: str) -> Seq:
-    """A tuple or list, with its items at hand."""
+    """A tuple, list or string, with its items at hand."""
     value = contents(flow, value)
-    if not isinstance(value, Seq | Constants) or value.kind not in (tuple, list):
+    if not isinstance(value, Seq | Constants | Slice) or value.kind not in (tuple, list, str):
         raise unsupported(action, value)
     return Seq(items_of(flow, value), value.kind)
 
@@ -251,16 +357,57 @@ def ordered(flow: Flow, value: Value, action: str) -> Seq:
 def equal(flow: Flow, left: Value, right: Value) -> Expr:
     if isinstance(left, Expr) and isinstance(right, Expr):
         return apply("==", left, right)
+    if isinstance(left, Seq) and isinstance(right, Seq) and left.kind is right.kind is chr:
+        return apply("==", left.items[0], right.items[0])
+    if is_text(left) and is_text(right) and {type(left), type(right)} != {Seq}:
+        return _same_text(flow, left, right)
     first, second = ordered(flow, left, "compare"), ordered(flow, right, "compare")
     if first.kind is not second.kind or len(first.items) != len(second.items):
         return FALSE
     return conjunction(*(equal(flow, a, b) for a, b in zip(first.items, second.items, strict=True)))
 
 
+def _same_text(flow: Flow, left: Value, right: Value) -> Expr:
+    sizes = length(flow, left), length(flow, right)
+    places = Range(ZERO, min(sizes, key=lambda size: not isinstance(size, Const)), ONE)
+
+    def differs(place: Value) -> Expr:
+        letters = (
+            _at(flow, x, number(place))
+            if isinstance(x, Slice | Numeral)
+            else get_item(flow, x, place)
+            for x in (left, right)
+        )
+        return negation(equal(flow, *letters))
+
+    same_size = TRUE if sizes[0] == sizes[1] else apply("==", *sizes)
+    return truth(
+        flow, flow.choose(same_size, lambda: negation(some(flow, places, differs)), lambda: FALSE)
+    )
+
+
+def some(flow: Flow, items: Value, test: Callable[[Value], Expr]) -> Expr:
+    """As `any`."""
+    flow.store(slot := object(), FALSE)
+
+    def search(label: int) -> None:
+        def decide() -> None:
+            flow.store(slot, TRUE)
+            if not (isinstance(items, Stream) and items.eager):
+                flow.exit(label)
+
+        each(flow, items, lambda item: flow.branch(test(item), decide))
+
+    flow.block(search)
+    return truth(flow, flow.state.pop(slot))
+
+
 def compare(flow: Flow, sign: str, left: Value, right: Value) -> Expr:
     """`<`, `<=`, `>` or `>=`, on numbers or, as in a dictionary, on sequences."""
     if isinstance(left, Expr) and isinstance(right, Expr):
         return apply(sign, left, right)
+    if isinstance(left, Seq) and isinstance(right, Seq) and left.kind is right.kind is chr:
+        return apply(sign, left.items[0], right.items[0])
     first, second = ordered(flow, left, "compare"), ordered(flow, right, "compare")
     if first.kind is not second.kind:
         raise UnsupportedError("compare a tuple with a list")
@@ -277,6 +424,18 @@ def contains(flow: Flow, container: Value, item: Value) -> Expr:
             return contains(flow, lift(frozenset(mapping)), item)
         case Seq(kind=kind) | Constants(kind=kind) if kind is bytes:
             pass
+        case Keyed(_, keys):
+            return _looked_for(flow, keys, item)[0]
+        case _ if is_text(container) and not _is_letter(item):
+            text, part = (ordered(flow, x, "look in a string for") for x in (container, item))
+            if part.kind is str:
+                size = len(part.items)
+                starts = range(len(text.items) - size + 1)
+                return disjunction(
+                    *(equal(flow, Seq(text.items[k:][:size], str), part) for k in starts)
+                )
+        case Slice() | Numeral():
+            return some(flow, container, lambda other: equal(flow, item, other))
         case _ if _is_set(container) and not _hashable(item):
             raise unsupported("look in a set for", item)
         case Seq(items) | Bag(items):
@@ -297,7 +456,7 @@ def _is_set(value: Value) -> bool:
 
 def _hashable(value: Value) -> bool:
     if isinstance(value, Seq):
-        return value.kind is tuple and all(map(_hashable, value.items))
+        return value.kind in (tuple, str, chr) and all(map(_hashable, value.items))
     return isinstance(value, Expr)
 
 

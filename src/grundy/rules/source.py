@@ -8,22 +8,26 @@ from typing import Any
 
 from grundy.model import sources
 from grundy.model.inspection import CACHED, Unrun, code_objects, visible_names
+from grundy.rules import data
 from grundy.rules.form import Const
-from grundy.rules.scalars import boolean
+from grundy.rules.scalars import ZERO, boolean
 from grundy.rules.values import (
     LONGEST_UNROLLED,
     NONE,
     Constants,
     Function,
+    Keyed,
     Module,
     Range,
     Seq,
+    Slice,
     Static,
     UnsupportedError,
     Value,
+    string,
 )
 
-_SHORT = 16
+_SHORT, _FEW_CELLS = 16, 64
 
 
 class KeptSet(frozenset[Any]):
@@ -58,12 +62,33 @@ def lift(thing: Any) -> Value:
         return Const(thing)
     if kind is range:
         return Range(Const(thing.start), Const(thing.stop), Const(thing.step))
+    if kind is str:
+        if len(thing) > _FEW_CELLS:
+            return Slice(tuple(map(ord, thing)), ZERO, Const(len(thing)), str)
+        return string([Seq((Const(ord(letter)),), chr) for letter in thing])
     if kind in _SEQUENCES:
         if len(thing) > _SHORT and all(type(item) in (int, bool) for item in thing):
             return Constants(tuple(map(int, thing)), _SEQUENCES[kind])
+        if large := _as_data(thing, _SEQUENCES[kind]):
+            return large
         if len(thing) <= LONGEST_UNROLLED:
             return Seq(tuple(map(lift, thing)), _SEQUENCES[kind])
+    if kind is dict and (large := _as_data(thing, dict)):
+        return large
     return NONE if thing is None else Static(thing)
+
+
+def _as_data(thing: Any, kind: type) -> Value | None:
+    """Small data is better written out."""
+    keys = data.column_of([*thing])
+    values = data.column_of([*thing.values()]) if kind is dict else None
+    if keys is None or data.cells(keys) + data.cells(values or ()) <= _FEW_CELLS:
+        return None
+    whole = Slice(keys, ZERO, Const(len(thing)), kind)
+    if kind in (tuple, list):
+        return whole
+    index = data.index_of([*thing]) if kind is frozenset or values is not None else None
+    return Keyed(whole, index, values) if index else None
 
 
 def function_of(thing: Any) -> Function | None:

@@ -7,7 +7,7 @@ has a structure that is the same at every position.
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -22,10 +22,13 @@ class UnsupportedError(Exception):
 
 @dataclass(frozen=True)
 class Seq:
-    """A tuple, or a list or set that the rules may not change."""
+    """A tuple, a string, or a list or set that the rules may not change.
+
+    A string's items are its letters. A letter has the kind `chr`, and its code as its one item.
+    """
 
     items: tuple[Value, ...]
-    kind: type = tuple
+    kind: Any = tuple
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +37,63 @@ class Constants:
 
     items: tuple[int, ...]
     kind: type
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """Tuples of one length, field by field."""
+
+    fields: tuple[Column, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Ragged:
+    """Sequences, laid end to end."""
+
+    ends: tuple[int, ...]
+    items: Column
+    kind: type
+
+
+Column = tuple[int, ...] | Records | Ragged
+
+
+@dataclass(frozen=True)
+class Slice:
+    """A stretch of constant data. Its ends are in order, and within the data."""
+
+    items: Column
+    start: Expr
+    stop: Expr
+    kind: type
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """Finds a key's place. A key's code is its place in the box of the `spans`."""
+
+    spans: tuple[range, ...]
+    of_tuples: bool
+    codes: tuple[int, ...]
+    places: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Keyed:
+    """A large constant dictionary, or with no values a set."""
+
+    keys: Slice
+    index: Index
+    values: Column | None
+
+
+@dataclass(frozen=True)
+class Numeral:
+    """A string of decimal digits, which may begin with zeros."""
+
+    value: Expr
+    size: Expr
+    backwards: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +199,9 @@ Value = (
     Expr
     | Seq
     | Constants
+    | Slice
+    | Keyed
+    | Numeral
     | Mutable
     | Bag
     | Range
@@ -153,6 +216,11 @@ Value = (
 NONE = Static(None)
 
 
+def string(letters: Sequence[Value]) -> Value:
+    """One letter stands for itself, so that equal strings are alike."""
+    return letters[0] if len(letters) == 1 else Seq(tuple(letters), str)
+
+
 def unsupported(action: str, value: Value) -> UnsupportedError:
     """The error for doing something to a value that does not allow it."""
     match value:
@@ -162,8 +230,8 @@ def unsupported(action: str, value: Value) -> UnsupportedError:
             what = "None"
         case Static(thing):
             what = getattr(thing, "__name__", None) or f"a {type(thing).__name__}"
-        case Seq(kind=kind) | Constants(kind=kind):
-            what = f"a {kind.__name__}"
+        case Seq(kind=kind) | Constants(kind=kind) | Slice(kind=kind):
+            what = "a string" if kind in (str, chr) else f"a {kind.__name__}"
         case _:
             what = _NOUNS.get(type(value), "a number")
     return UnsupportedError(f"{action} {what}")
@@ -172,6 +240,8 @@ def unsupported(action: str, value: Value) -> UnsupportedError:
 _NOUNS: dict[type, str] = {
     Mutable: "a list",
     Bag: "a set",
+    Keyed: "a dictionary or a set",
+    Numeral: "a string whose length varies",
     Range: "a range",
     Repeated: "a sequence whose length varies",
     Stream: "an iterator",

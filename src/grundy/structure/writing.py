@@ -33,6 +33,8 @@ class Writer:
         name, args = expr.name, [*map(self._text, expr.args)]
         if name in _CALLED:
             return f"{name}({', '.join(args)})"
+        if name == "decimal_length":
+            return f"len(str({args[0]}))"
         if name == "if":
             return f"({args[1]} if {args[0]} else {args[2]})"
         if len(args) == 1:

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from grundy.documents.text import plain
 from grundy.errors import BeyondError, UndecidedError
+from grundy.laws.law import Formula
+from grundy.laws.proof import Proof
 from grundy.logic.term import Term
 from grundy.model.game import Game
 from grundy.reasoning.functions import as_python
@@ -44,6 +46,9 @@ def outlined(verdict: Verdict, game: Game, budget: Budget) -> Verdict:
 
 
 def _in_general(verdict: Verdict, game: Game) -> str:
+    proof = verdict._theorem and verdict._theorem.proof
+    if isinstance(proof, Proof) and proof.partial and isinstance(proof.law, Formula):
+        return f"leave a position where {proof.law.text}, and do so again after each reply"
     if verdict.values:
         return f"leave a nim-value of 0; {_SOLVE}"
     if game.offers:

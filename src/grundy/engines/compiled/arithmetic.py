@@ -1,5 +1,6 @@
 """Python's integer operators in LLVM, on 64 bits. A result that does not fit is never used."""
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -77,6 +78,9 @@ class Arithmetic:
                 return b.sub(word(64), b.ctlz(self.apply("abs", x), ir.Constant(BIT, 0)))
             case "bit_count":
                 return b.ctpop(self.apply("abs", x))
+            case "decimal_length":
+                passed = (b.zext(self.test(">=", x, 10**k), WORD) for k in range(1, 19))
+                return functools.reduce(b.add, passed, word(1))
             case "gcd":
                 start = self.apply("abs", x), self.apply("abs", y)
                 return self.iterate(

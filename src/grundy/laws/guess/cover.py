@@ -37,6 +37,16 @@ def cover(atoms: Atoms, wanted: Array, limit: float, spend: Spend) -> Candidate 
     return best
 
 
+def pure_cases(atoms: Atoms, wanted: Array, spend: Spend) -> list[Candidate]:
+    """Cases that hold only where wanted, the widest first. They need not cover all of that."""
+    finder = _CaseFinder(atoms, left := bits(wanted), bits(~wanted), _OVERHEADS[1], spend)
+    found: list[Candidate] = []
+    while left.any() and len(found) < _MOST_CASES and (case := finder.case(left)):
+        found.append(_written(atoms, [case], True))
+        left = left & ~finder.holds(case)
+    return found
+
+
 def _written(atoms: Atoms, cases: list[Case], side: bool) -> Candidate:
     outer, inner = (any_of, all_of) if side else (all_of, any_of)
 
@@ -56,7 +66,7 @@ class _CaseFinder:
         self._atoms, self._good, self._bad, self._spend = atoms, good, bad, spend
         self._overhead = overhead
 
-    def _holds(self, case: Case) -> Array:
+    def holds(self, case: Case) -> Array:
         held: Array = (
             np.bitwise_and.reduce(self._atoms.rows[sorted(case)])
             if case
@@ -72,19 +82,19 @@ class _CaseFinder:
         left = self._good
         while left.any():
             spent = sum(map(self._cost, cases))
-            if len(cases) == _MOST_CASES or spent > 1.5 * limit or not (case := self._case(left)):
+            if len(cases) == _MOST_CASES or spent > 1.5 * limit or not (case := self.case(left)):
                 return None
             cases.append(case)
-            left = left & ~self._holds(case)
+            left = left & ~self.holds(case)
         for place in range(len(cases)):
             others = np.bitwise_or.reduce(
-                [self._holds(c) for i, c in enumerate(cases) if c and i != place] or [left]
+                [self.holds(c) for i, c in enumerate(cases) if c and i != place] or [left]
             )
             needed = self._good & ~others
             cases[place] = self._cheapened(cases[place], needed) if needed.any() else frozenset()
         return [case for case in cases if case]
 
-    def _case(self, left: Array) -> Case | None:
+    def case(self, left: Array) -> Case | None:
         """By beam search, tests that exclude all that is bad and keep much of what is left."""
         rows, costs = self._atoms.rows, self._atoms.costs
         whole = int(_counts(left))
@@ -94,7 +104,7 @@ class _CaseFinder:
             grown: dict[Case, float] = {}
             for case in beam:
                 self._spend(_STEPS_A_CASE + rows.size / _WORDS_A_STEP)
-                held, spent = self._holds(case), self._cost(case) + self._overhead
+                held, spent = self.holds(case), self._cost(case) + self._overhead
                 good, bad = (
                     _counts(rows[:, w != 0] & w[w != 0]) for w in (held & left, held & self._bad)
                 )
@@ -127,6 +137,6 @@ class _CaseFinder:
         fit = np.flatnonzero(~(needed & ~rows).any(axis=1))
         for test in sorted(case, reverse=True):
             case -= {test}
-            if (stray := self._holds(case) & self._bad).any():
+            if (stray := self.holds(case) & self._bad).any():
                 case |= {int(fit[(~(rows[fit] & stray).any(axis=1)).argmax()])}
         return case

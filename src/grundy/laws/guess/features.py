@@ -23,6 +23,8 @@ from grundy.laws.guess.columns import (
 )
 from grundy.logic.python import AND, COMPARISON
 
+_WIDTHS = (2, 3, 4, 5)
+"""How far apart the differences of the P-positions are, in games like Wythoff's."""
 _MOST_PAIRED = 6  # With more coordinates, the pairs and subsets are too many.
 
 
@@ -66,8 +68,10 @@ class FeatureFamily:
     """Added to the cost of a test, so that a clever law must be much shorter than a plain one."""
 
 
-def vocabularies(xs: Sequence[Candidate], moduli: Sequence[int]) -> Iterator[list[FeatureFamily]]:
-    """The words of most laws, and then all."""
+def vocabularies(
+    xs: Sequence[Candidate], moduli: Sequence[int], modular: Sequence[Feature] = ()
+) -> Iterator[list[FeatureFamily]]:
+    """The words of most laws, then those too in which a parameter divides, and then all."""
     hidden = [f"{x.text}(" for x in xs]  # A coordinate may hide a function, such as min.
 
     def family(found: Iterable[Feature], tests: str, toll: float) -> FeatureFamily:
@@ -79,12 +83,14 @@ def vocabularies(xs: Sequence[Candidate], moduli: Sequence[int]) -> Iterator[lis
         return FeatureFamily(usable, tuple(tests.split()), toll)
 
     yield (usual := [family(plain(xs), "== <= % in", 0)])
+    if modular:
+        yield (usual := [*usual, family(modular, "== <= %", 0)])
     yield [
         *usual,
         family(linear(xs, moduli), "== <= %", 4),
         family(counts(xs), "== parity", 3),
         family(binary(xs, moduli), "==", 4),
-        family(golden(xs), "== <=", 5),
+        family(beatty(xs), "== <=", 5),
         family([*rare(xs), *properties(xs)], "==", 6),
     ]
 
@@ -201,7 +207,8 @@ def _golden(x: Candidate) -> Candidate:
     return (x + root(5 * x * x)) // 2
 
 
-def golden(xs: Sequence[Candidate]) -> Iterator[Feature]:
+def beatty(xs: Sequence[Candidate]) -> Iterator[Feature]:
+    """Multiples of the golden ratio and its kin, rounded down."""
     for a, b in _pairs(xs) if len(xs) <= 3 else ():
         low, high, gap = smallest(a, b), largest(a, b), distance(a, b)
         wythoff = (gap + root(5 * (a - b) * (a - b))) // 2
@@ -209,10 +216,16 @@ def golden(xs: Sequence[Candidate]) -> Iterator[Feature]:
         yield from (Difference(a, _golden(b)), Difference(b, _golden(a)))
         for shift in (-2, -1, 1, 2):
             yield Difference(low, _golden(gap + shift))
+        for t in _WIDTHS if len(xs) == 2 else ():
+            # Fraenkel, *How to beat your Wythoff games' opponent on three fronts* (1982).
+            surd, even = (t * t + 4) * (a - b) * (a - b), (t * t // 4 + 1) * (a - b) * (a - b)
+            scaled = root(surd) - (t - 2) * gap if t % 2 else root(even)
+            scaled = scaled - (t // 2 - 1) * gap if t % 2 == 0 and t > 2 else scaled
+            yield Difference(low, scaled // (t * (1 + t % 2)))
 
 
 def rare(xs: Sequence[Candidate]) -> Iterator[Feature]:
-    """Terms that no procedure reads, for laws that can only be checked."""
+    """Squares, roots and shifts."""
     for a, b in _pairs(xs) if len(xs) <= 3 else ():
         yield from (
             Difference(a + b, (a - b) * (a - b)),
@@ -237,7 +250,8 @@ def properties(xs: Sequence[Candidate]) -> Iterator[Candidate]:
 
     for x in xs if len(xs) <= 2 else ():
         yield replace(any_of(square(5 * x * x + 4), square(5 * x * x - 4)), cost=10)
-        yield from (square(x), square(x + 1), square(8 * x + 1))
+        yield from (square(x + k) for k in (0, 1, -1, 2))
+        yield from (square(8 * x + (8 * k + 1)) for k in (0, 1, -1, 2))
         text = f"{x.text} > 1 and all({x.text} % _ for _ in range(2, isqrt({x.text}) + 1))"
         yield Candidate(text, AND, 10, (x,), _prime)
     for a, b in _pairs(xs) if len(xs) <= 3 else ():

@@ -1,13 +1,13 @@
 """A formula that is true on just the P-positions of a table."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from grundy.engines.box import FIRST
-from grundy.laws.guess import features, periodic
+from grundy.laws.guess import features, parameters, periodic
 from grundy.laws.guess.atoms import Atoms
 from grundy.laws.guess.columns import (
     Array,
@@ -19,7 +19,8 @@ from grundy.laws.guess.columns import (
     listed,
     shortest,
 )
-from grundy.laws.guess.cover import cover
+from grundy.laws.guess.cover import cover, pure_cases
+from grundy.laws.guess.features import Feature
 from grundy.laws.sample import Sample
 from grundy.runtime.budget import Spend
 
@@ -31,6 +32,7 @@ _MOST_ROWS = 24  # Each row gets a search.
 ORDERLY = 0.55
 """Cases by rows are easier to read than a tangle of the same length."""
 _MOST_EXCEPTIONS = 24  # Each is written out in the law.
+_ROUNDS = 4  # Of fitting to a few positions, and adding those that then go wrong.
 _PIECE = 1 << 17  # Most wrong formulas fail in the first.
 _STEPS_A_ROW, _STEPS_A_TEST = 1000, 6
 """Measured: for a law of one row, and for making a test and trying it on a few positions."""
@@ -57,9 +59,18 @@ def few(points: Array, wanted: Array) -> Array:
 
 
 class Guesser:
-    def __init__(self, hints: Sequence[int], spend: Spend) -> None:
-        """`hints` are the numbers in the rules."""
-        self._hints, self._spend = hints, spend
+    def __init__(self, hints: Sequence[int], spend: Spend, fixed: Collection[str] = ()) -> None:
+        """`hints` are the numbers in the rules. No move changes the `fixed` coordinates."""
+        self._hints, self._spend, self._fixed = hints, spend, fixed
+
+    def modular(self, sample: Sample) -> list[Feature]:
+        """The terms in which a parameter divides."""
+        closed = {name for name, shut in zip(sample.names, sample.closed, strict=True) if shut}
+        fixed = {*self._fixed} & {*sample.names} - closed
+        if not fixed or not {*sample.names} - fixed:
+            return []
+        xs = [Candidate(name) for name in sample.names]
+        return [*parameters.by_parameters(xs, fixed, parameters.periods(sample, fixed))]
 
     def moduli(self, sample: Sample) -> list[int]:
         """Small numbers, the periods of the table's rows, and numbers from the rules."""
@@ -108,7 +119,26 @@ class Guesser:
         self, sample: Sample, points: Array, wanted: Array, limit: float = np.inf
     ) -> Candidate | None:
         """A formula that is true on just the wanted ones of some positions."""
-        return self.separate(sample.names, self.moduli(sample), points, wanted, limit)
+        moduli, more = self.moduli(sample), self.modular(sample)
+        return self.separate(sample.names, moduli, points, wanted, limit, more=more)
+
+    def lost_cases(self, sample: Sample) -> list[Candidate]:
+        """Simple conditions, each of which holds at many P-positions of a table and at no other."""
+        xs, moduli = [Candidate(name) for name in sample.names], self.moduli(sample)
+        *_, families = itertools.islice(features.vocabularies(xs, moduli, self.modular(sample)), 2)
+        chosen, found = few(sample.points, wanted := sample.labels == 0), list[Candidate]()
+        everywhere = Points(sample.names, sample.points)
+        for _ in range(_ROUNDS if wanted.any() and not wanted.all() else 0):
+            seen = Points(sample.names, sample.points[:, chosen])
+            atoms = Atoms(families, moduli, seen, wanted[chosen])
+            self._spend(_STEPS_A_TEST * len(atoms.rows))
+            cases = pure_cases(atoms, wanted[chosen], self._spend)
+            wrong = [np.flatnonzero(everywhere[case] & ~wanted) for case in cases]
+            found = [case for case, places in zip(cases, wrong, strict=True) if not len(places)]
+            if len(found) == len(cases):
+                break
+            chosen = np.union1d(chosen, np.concatenate([spread(x, 20) for x in wrong]))
+        return found
 
     def separate(
         self,
@@ -118,6 +148,7 @@ class Guesser:
         wanted: Array,
         limit: float,
         plain: bool = False,
+        more: Sequence[Feature] = (),
     ) -> Candidate | None:
         """As `test`, for positions from no table. If `plain`, with the commonest terms only."""
         if wanted.all() or not wanted.any():
@@ -125,10 +156,12 @@ class Guesser:
         xs = [Candidate(name) for name in names]
         limit, best = min(limit, _LONGEST), None
         chosen = few(points, wanted)
-        for families in itertools.islice(features.vocabularies(xs, moduli), 1 if plain else None):
+        for families in itertools.islice(
+            features.vocabularies(xs, moduli, more), 1 if plain else None
+        ):
             if limit <= (_SHORT if len(families) > 1 else 0):
                 break
-            for _ in range(4):
+            for _ in range(_ROUNDS):
                 seen = Points(names, points[:, chosen])
                 atoms = Atoms(families, moduli, seen, wanted[chosen])
                 self._spend(_STEPS_A_TEST * len(atoms.rows))

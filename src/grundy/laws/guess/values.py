@@ -78,7 +78,7 @@ def _sum_of_axes(guesser: Guesser, sample: Sample) -> Candidate | None:
 def _terms(guesser: Guesser, sample: Sample) -> Iterator[Candidate]:
     xs, moduli = [Candidate(name) for name in sample.names], guesser.moduli(sample)
     yield constant(0)
-    for family in list(features.vocabularies(xs, moduli))[-1]:
+    for family in [*features.vocabularies(xs, moduli, guesser.modular(sample))][-1]:
         for feature in family.features:
             if isinstance(feature, features.Difference):
                 terms = [feature.left - feature.right, feature.right - feature.left]

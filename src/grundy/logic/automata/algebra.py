@@ -83,23 +83,31 @@ class Algebra:
     def tidy(self, automaton: Automaton) -> Automaton:
         """Any automaton, made to reject the words that write no numbers, and minimal."""
         count = len(automaton.tracks)
-        if not self.numeration.fibonacci:
+        if self.numeration.positional:
             return self._minimal(automaton)
         if count not in self._canonical:
-            # A state is the last symbol, or one more for two ones in a row.
-            symbols = np.arange(1 << count, dtype=np.int32)
-            self._allow(len(symbols), len(symbols))
-            table = np.where(symbols[:, None] & symbols, len(symbols), symbols)
-            table = np.vstack([table, np.full_like(symbols, len(symbols))])
-            accepting = np.arange(len(table)) < len(symbols)
-            self._canonical[count] = Automaton(self.numeration, automaton.tracks, table, accepting)
+            self._canonical[count] = self._all_numbers(automaton.tracks)
         return self._minimal(self._product(automaton, self._canonical[count], np.logical_and))
+
+    def _all_numbers(self, tracks: tuple[str, ...]) -> Automaton:
+        """A state has that of each track as its digits. The last is for words that are spoilt."""
+        numeration, size = self.numeration, len(self.numeration.recurrence)
+        self._allow(spoilt := size ** len(tracks), numeration.base ** len(tracks))
+        rows = ([numeration.follow(x, d) for d in range(numeration.base)] for x in range(size))
+        one = np.array([[spoilt if x is None else x for x in row] for row in rows], np.int32)
+        table, accepting = np.zeros((1, 1), np.int32), np.ones(1, bool)
+        for _ in tracks:
+            table = np.minimum(size * table[:, None, :, None] + one[None, :, None, :], spoilt)
+            table = table.reshape(len(table) * size, -1)
+            accepting = np.outer(accepting, [*map(numeration.ends, range(size))]).ravel()
+        table = np.vstack([table, np.full_like(table[0], spoilt)])
+        return Automaton(numeration, tracks, table, np.append(accepting, False))
 
     def complement(self, automaton: Automaton) -> Automaton:
         flipped = Automaton(
             self.numeration, automaton.tracks, automaton.table, ~automaton.accepting
         )
-        return self.tidy(flipped) if self.numeration.fibonacci else flipped
+        return flipped if self.numeration.positional else self.tidy(flipped)
 
     def combine(self, op: str, left: Automaton, right: Automaton) -> Automaton:
         """The intersection for "and", and the union for "or"."""

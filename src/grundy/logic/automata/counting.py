@@ -93,10 +93,7 @@ def moments(
 ) -> dict[Monomial, int]:
     """The sum of each monomial over the accepted tuples. That with no exponents is their number."""
     paths, numeration, symbols = _Paths(automaton, ends), automaton.numeration, automaton.symbols()
-    weights, weight = [], numeration.push((0, 0), 1)
-    for _ in paths.limits:
-        weights.append(weight[0])
-        weight = numeration.push(weight, 0)
+    weights = [*itertools.islice(numeration.weights(), len(paths.limits))]
     monomials = sorted({divisor for monomial in wanted for divisor in _divisors(monomial)})
 
     @functools.lru_cache(len(symbols))

@@ -1,6 +1,6 @@
 """From a formula to the automaton of its models."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import reduce
 
 from grundy.logic.arithmetic import from_linear, linear, minus, number, operation, plus, times
@@ -9,8 +9,18 @@ from grundy.logic.automata.algebra import Algebra, TooLargeError
 from grundy.logic.automata.automaton import Automaton
 from grundy.logic.automata.lowering import COUNTS
 from grundy.logic.automata.numeration import Numeration
-from grundy.logic.formulas import FALSE, conjunction, disjunction, either, eq, le, lt, property_of
-from grundy.logic.term import MEANINGS, Model, Predicate, Term, variable
+from grundy.logic.formulas import (
+    FALSE,
+    conjunction,
+    disjunction,
+    either,
+    eq,
+    le,
+    lt,
+    property_of,
+    substitute,
+)
+from grundy.logic.term import MEANINGS, Model, Predicate, Term, value, variable
 from grundy.runtime.budget import Budget
 
 _LARGE = 64
@@ -24,6 +34,26 @@ def _name_for(term: Term, *around: Term) -> Term:
     while any(name in other.free for other in around):
         name += "'"
     return variable(name)
+
+
+def _by_arguments(names: Collection[str], formula: Term) -> tuple[Term, dict[Term, Term]]:
+    """With these variables standing for the arguments of a predicate, which saves tracks.
+
+    It also gives what each stood for before, the last change first.
+    """
+    parts = formula.args if formula.op == "and" and len(names) > 1 else ()
+    calls = [part for part in parts if part.op == "holds" and not part.free.isdisjoint(names)]
+    args, changes = [*calls[0].args] if len(calls) == 1 else [], dict[Term, Term]()
+    for index in range(len(args)):
+        coefficients, constant = linear(args[index])
+        inner = [x for x in coefficients if not x.free.isdisjoint(names)]
+        if len(inner) != 1 or (x := inner[0]).op != "var" or x.data[1] or x in args:
+            continue
+        if abs(sign := coefficients.pop(x)) == 1:
+            old = times(sign, minus(x, from_linear(coefficients, constant)))
+            formula = conjunction(le(0, old), substitute(formula, {x: old}))
+            args, changes = [substitute(arg, {x: old}) for arg in args], {x: old} | changes
+    return formula, changes
 
 
 class Automata:
@@ -50,8 +80,14 @@ class Automata:
     def find(self, formula: Term, steps: float) -> Model | None:
         with self._budget.allowance(steps):
             for part in formula.args if formula.op == "or" else (formula,):
-                if (found := self._of(part).example()) is not None:
-                    return dict.fromkeys(formula.free, 0) | dict(found)
+                calls = (call for call in part.args if call.op == "holds")
+                plain = {x.name for call in calls for x in call.args if x.op == "var"}
+                changed, changes = _by_arguments(part.free - plain, part)
+                if (found := self._of(changed).example()) is not None:
+                    model = dict.fromkeys(formula.free, 0) | dict(found)
+                    for x, old in changes.items():
+                        model[x.name] = value(old, model)
+                    return model
             return None
         raise TimeoutError
 
@@ -70,7 +106,7 @@ class Automata:
             case "not":
                 return algebra.complement(self._of(args[0]))
             case "exists":
-                return self._hidden(formula.data, args[0])
+                return self._hidden(formula.data, _by_arguments(formula.data, args[0])[0])
             case "holds":
                 names = [parameter.name for parameter in formula.data.parameters]
                 meaning = formula.data.meaning
@@ -135,8 +171,8 @@ class Automata:
         term = next((term for term in hard if counted and term.op == "if"), hard[-1])
         factor = coefficients[term]
 
-        def passes(value: int) -> bool:
-            return bool(MEANINGS[op](factor * value + constant))
+        def passes(x: int) -> bool:
+            return bool(MEANINGS[op](factor * x + constant))
 
         if len(coefficients) == 1 and term.op == "%" and term.args[1].constant:
             return self._residues(term, passes)
@@ -231,8 +267,10 @@ class Automata:
             root = square.args[0] if square.op == "*" else square
             if root.op != "isqrt" or formula is not eq(times(root, root), root.args[0]):
                 continue
-            if (found := lowering.root_five(root.args[0])) and abs(found[1]) == 4:
-                x, odd = found[0], found[1] < 0
+            constant = linear(root.args[0])[1]
+            found = lowering.surd(minus(root.args[0], constant))
+            if found and found.a == found.divisor == 1 and abs(constant) == 4:
+                x, odd = times(found.offset, found.x), constant < 0
                 pattern = self._test(relations.single_one(self._algebra, int(odd)), x)
                 return disjunction(eq(x, int(odd)), pattern)
         return None

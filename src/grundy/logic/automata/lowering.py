@@ -1,6 +1,7 @@
 """Rewriting terms into those that have automata. Variables here are never negative."""
 
 import math
+from typing import NamedTuple
 
 from grundy.errors import BeyondError
 from grundy.logic.arithmetic import at_least, linear, minus, operation, plus, remainder, times
@@ -10,6 +11,7 @@ from grundy.logic.smtlib import describe
 from grundy.logic.term import MEANINGS, Term, make, subterms
 
 COUNTS = ("digits", "bit_count")
+_MOST_DIGITS = 9  # With more, four tracks have too many symbols.
 _MOST_CASES = 65  # The shifts of a word, from 0 to 64.
 
 
@@ -20,7 +22,9 @@ def numeration_for(*formulas: Term) -> Numeration | None:
         if term.op in ("&", "|", "^", "bit_count"):
             needed.add(BINARY)
         elif term.op in ("digits", "above", "power"):
-            needed.add(Numeration(term.data))
+            needed.add(Numeration((term.data,)))
+        elif term.op == "isqrt" and (root := surd(term.args[0])):
+            needed.add(root.numeration)
         elif term.op in ("isqrt", "shift", "fibonacci"):
             needed.add(ZECKENDORF)
         elif term.op == "holds" and not isinstance(term.data.meaning, Term):
@@ -43,28 +47,49 @@ def natural(term: Term) -> bool:
     return term.op in ("min", "|", "^", "//") and all(map(natural, term.args))
 
 
-def _power_of(term: Term, base: int) -> bool:
+def is_power(term: Term, base: int) -> bool:
     """Whether a term is a power of the base wherever it may be divided by."""
     coefficients, constant = linear(term)
     if constant or len(coefficients) != 1:
         return False
     ((inner, factor),) = coefficients.items()
     if inner.op == "//" and MEANINGS["power"](inner.args[1].constant or 0, base):
-        return factor == 1 and _power_of(inner.args[0], base)
+        return factor == 1 and is_power(inner.args[0], base)
     whole = (inner.op == "above" and inner.data == base) or (
         inner.op == "var" and inner.data[1] == base
     )
     return whole and MEANINGS["power"](factor, base)
 
 
-def root_five(term: Term) -> tuple[Term, int] | None:
-    """x and c, if the term is 5 x**2 + c."""
-    coefficients, constant = linear(term)
-    if len(coefficients) == 1:
-        ((square, factor),) = coefficients.items()
-        scale = math.isqrt(abs(factor) // 5)
-        if square.op == "*" and square.args[0] is square.args[1] and factor == 5 * scale**2:
-            return times(scale, operation("abs", square.args[0])), constant
+class Surd(NamedTuple):
+    """`x * (scale * r - offset) / divisor`, where r > 1 and r * r == a * r + 1."""
+
+    x: Term
+    a: int
+    scale: int
+    offset: int
+    divisor: int
+
+    @property
+    def numeration(self) -> Numeration:
+        return Numeration((self.a, 1))
+
+
+def surd(term: Term) -> Surd | None:
+    """The square root of `c * x**2`, or of `c * x**2 // k`, where some such r serves."""
+    k = (term.args[1].constant or 0) if term.op == "//" else 1
+    coefficients, constant = linear(term.args[0] if term.op == "//" else term)
+    if constant or len(coefficients) != 1 or k < 1:
+        return None
+    ((square, c),) = coefficients.items()
+    if square.op != "*" or square.args[0] is not square.args[1] or c < 1:
+        return None
+    for a in range(1, _MOST_DIGITS):
+        # The root of c / k is (2 r - a) * root / (k * (a*a + 4)).
+        if (root := math.isqrt(product := c * k * (a * a + 4))) ** 2 == product:
+            factors = 2 * root, a * root, k * (a * a + 4)
+            x, common = operation("abs", square.args[0]), math.gcd(*factors)
+            return Surd(x, a, *(factor // common for factor in factors))
     return None
 
 
@@ -92,7 +117,7 @@ def lowered(term: Term, numeration: Numeration) -> Term:
             return lookup_by_cases(term)
         case "//" if y.constant:
             return by_sign(x, flip(raw("//", flip(x), y)), raw("//", x, y))
-        case "%" if _power_of(y, numeration.base) and not numeration.fibonacci:
+        case "%" if is_power(y, numeration.base) and numeration.positional:
             return by_sign(x, plus(y, flip(raw("%", flip(x), y))), raw("%", x, y))
         case "^":
             same, other = raw("^", x, y), flip(raw("^", x, flip(y)))
@@ -110,11 +135,11 @@ def lowered(term: Term, numeration: Numeration) -> Term:
             return raw("above", operation("abs", x))
         case "shift":
             return raw("shift", operation("max", x, 0))
-        case "isqrt" if (found := root_five(x)) and not found[1]:
-            # x sqrt(5) = 2x phi - x, and floor(n phi) = shift(n - 1) + 1 for n > 0.
-            root = found[0]
-            shifted = raw("shift", minus(times(2, root), 1))
-            return choice(eq(root, 0), 0, plus(minus(shifted, root), 1))
+        case "isqrt" if root := surd(x):
+            # For n > 0, n * r rounds down to a more than n - 1 with a zero appended.
+            shifted = raw("shift", minus(times(root.scale, root.x), 1))
+            whole = plus(shifted, root.a, times(-root.offset, root.x))
+            return choice(eq(root.x, 0), 0, operation("//", whole, root.divisor))
     if term.op not in COUNTS and (cases := by_cases(term, _MOST_CASES)):
         return cases
     raise BeyondError("a count of digits as a number" if term.op in COUNTS else describe(term))
@@ -123,10 +148,10 @@ def lowered(term: Term, numeration: Numeration) -> Term:
 def digit_at(term: Term, numeration: Numeration) -> Term | None:
     """`(x // p) % base`, for a power p of the base, as a choice by x's remainders."""
     inner, base = term.args[0], numeration.base
-    if inner.op != "//" or term.args[1].constant != base or numeration.fibonacci:
+    if inner.op != "//" or term.args[1].constant != base or not numeration.positional:
         return None
     x, place = inner.args
-    if place.constant is not None or not _power_of(place, base) or place.op == "//":
+    if place.constant is not None or not is_power(place, base) or place.op == "//":
         return None
     low = remainder(x, times(base, place))
     return plus(*(choice(le(times(d, place), low), 1, 0) for d in range(1, base)))

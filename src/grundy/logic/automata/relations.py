@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from grundy.logic.automata.algebra import Algebra
 from grundy.logic.automata.automaton import Automaton
-from grundy.logic.automata.numeration import Pair
+from grundy.logic.automata.numeration import Prefix
 
 Digits = tuple[int, ...]
 _BITWISE = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
@@ -24,26 +24,25 @@ def comparison(
     rise = sum(c for c in coefficients.values() if c > 0)
     fall = -sum(c for c in coefficients.values() if c < 0)
 
-    def beyond(high: int, low: int, goal: int, pull: int) -> bool:
-        """Whether the sum is past the goal, and grows however the digits to come pull it back."""
-        if numeration.fibonacci:
-            return high > goal and high >= 2 * pull and low >= pull
-        return high > goal and high >= pull
+    def floors(goal: int, pull: int) -> list[int]:
+        """From these on, the sum is past the goal and grows, however later digits pull it back."""
+        return [pull * weight + max(goal + 1 - pull, 0) for weight in numeration.one]
 
-    def step(state: Pair | str, digit: int) -> Pair | str:
+    above, below = floors(-constant, fall), [-x for x in floors(constant, rise)]
+
+    def step(state: Prefix | str, digit: int) -> Prefix | str:
         if isinstance(state, str):
             return state
-        high, low = numeration.push(state, digit)
-        if beyond(high, low, -constant, fall):
+        if all(map(operator.ge, state := numeration.push(state, digit), above)):
             return "above"
-        return "below" if beyond(-high, -low, constant, rise) else (high, low)
+        return "below" if all(map(operator.le, state, below)) else state
 
-    def accept(state: Pair | str) -> bool:
+    def accept(state: Prefix | str) -> bool:
         if isinstance(state, str):
             return op == ">=" and state == "above"
         return state[0] == -constant or (op == ">=" and state[0] > -constant)
 
-    start = cast(Pair | str, (0, 0))
+    start = cast(Prefix | str, numeration.zero)
     return algebra.explore(list(coefficients), start, step, accept, _weighted(coefficients))
 
 
@@ -52,12 +51,11 @@ def residues(
 ) -> Automaton:
     """A weighted sum has a remainder that is accepted."""
 
-    def step(state: Pair, digit: int) -> Pair:
-        high, low = algebra.numeration.push(state, digit)
-        return high % modulus, low % modulus
+    def step(state: Prefix, digit: int) -> Prefix:
+        return tuple(x % modulus for x in algebra.numeration.push(state, digit))
 
-    weigh = _weighted(coefficients)
-    return algebra.explore(list(coefficients), (0, 0), step, lambda s: accept(s[0]), weigh)
+    weigh, zero = _weighted(coefficients), algebra.numeration.zero
+    return algebra.explore(list(coefficients), zero, step, lambda s: accept(s[0]), weigh)
 
 
 def finite_set(algebra: Algebra, members: Iterable[int]) -> Automaton:
