@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grundy import table
 from grundy.engines.box import Box
-from grundy.engines.compiled.dense import Dense
+from grundy.engines.compiled.filler import Filler
 from grundy.model.convention import Play
 from grundy.notation.names import GameFinder
 from grundy.runtime.budget import Budget
@@ -33,7 +33,7 @@ def wythoff():
     def plain(side):
         with Budget() as budget:
             box = Box((game,), (range(side),) * 2)
-            return Dense((game,), Play.VALUES, budget, box).census(keep=True).marks
+            return Filler((game,), Play.VALUES, budget, box).census(keep=True).marks
 
     def swept():
         return table(game, range(SIDE), range(SIDE))

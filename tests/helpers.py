@@ -14,7 +14,7 @@ from hypothesis import settings
 
 from grundy import GrundyError, plan
 from grundy.engines.box import Box, survey
-from grundy.engines.compiled.dense import Dense
+from grundy.engines.compiled.filler import Filler
 from grundy.engines.definition import Definition
 from grundy.laws.sample import Sampler
 from grundy.laws.spec import spec_of
@@ -31,7 +31,7 @@ import math
 from functools import cache
 from itertools import combinations, permutations, product
 from math import gcd, isqrt
-from grundy import game, offer, split
+from grundy import DRAW, LOSE, WIN, again, gain, game, offer, split
 """
 _serial = itertools.count()
 
@@ -47,7 +47,7 @@ def load(source, name="g"):
 
 def write_rules(name, source):
     with open(name, "w", encoding="utf-8") as file:  # noqa: PTH123
-        file.write("from grundy import game, offer, split\n" + textwrap.dedent(source))
+        file.write("from grundy import *\n" + textwrap.dedent(source))
 
 
 def by_definition(game, ranges, misere=None, **terms):
@@ -60,12 +60,12 @@ def by_definition(game, ranges, misere=None, **terms):
 def compiled(game, ranges, misere=None, copies=1, **terms):
     with Budget() as budget:
         box = Box((game,) * copies, ranges, **terms)
-        return Dense(box.games, play_of([game], misere), budget, box).census(keep=True)
+        return Filler(box.games, play_of([game], misere), budget, box).census(keep=True)
 
 
 def compiled_label(game, position, misere=None):
     with Budget() as budget:
-        return Dense((game,), play_of([game], misere), budget, (position,)).label((position,))
+        return Filler((game,), play_of([game], misere), budget, (position,)).label((position,))
 
 
 def defined_label(game, position, misere=None):

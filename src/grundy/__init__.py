@@ -1,4 +1,4 @@
-"""Impartial combinatorial games: write the rules as a generator, and ask who wins."""
+"""Two-player games with no chance: write the rules as a generator, and ask who wins."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -19,7 +19,7 @@ from grundy.model.decorator import game
 from grundy.model.displayed import Displayed
 from grundy.model.game import Game, Position
 from grundy.model.move import Move
-from grundy.model.options import offer, split
+from grundy.model.options import DRAW, LOSE, WIN, again, gain, offer, split
 from grundy.nimbers import mex, nim_sum
 from grundy.nimbers.field import Nimber
 from grundy.results.count import Count
@@ -45,6 +45,9 @@ if TYPE_CHECKING:
     from grundy.surveys.survey import Survey, survey
 
 __all__ = [
+    "DRAW",
+    "LOSE",
+    "WIN",
     "Count",
     "CycleError",
     "Game",
@@ -65,9 +68,11 @@ __all__ = [
     "TimeLimitError",
     "UnsettledError",
     "Verdict",
+    "again",
     "check",
     "coin_game",
     "count",
+    "gain",
     "game",
     "games",
     "mex",

@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from grundy.errors import TimeLimitError
+from grundy.model.convention import Play
 from grundy.planning import costs
 from grundy.planning.context import Context
 from grundy.planning.problem import Problem, Proposal, Region, Reply, Want
@@ -29,6 +30,8 @@ class Method(NamedTuple):
     regions: Region
     overhead: float = 0
     """The steps that it takes just to start. It is not considered beside a lower cost."""
+    scores: bool | None = False
+    """Whether it is for games that are played for points. None if it is for both kinds."""
 
     def propose(self, problem: Problem, context: Context) -> Reply:
         module, _, function = self.where.partition(":")
@@ -38,6 +41,9 @@ class Method(NamedTuple):
 
 
 METHODS = [
+    Method("turn as a coordinate", "turns", POSITION | BOX | COPIES, scores=None),
+    Method("score of the position", "turns:by_scores", POSITION, scores=True),
+    Method("alpha-beta search", "alpha_beta", PART, scores=True),
     Method("law of a long list", "lists:for_long", PART),
     Method("graph with cycles", "cycles", POSITION | BOX | COPIES),
     Method("tame sums", "misere:by_tameness", POSITION | BOX | COPIES),
@@ -49,8 +55,9 @@ METHODS = [
     Method("pruned search", "pruning", PART | BOX),
     Method("take-and-break code", "heaps", PART | BOX | FORMULA),
     Method("closed form or coin theorem", "formulas", PART | BOX),
-    Method("table", "table", PART | BOX),
-    Method("first winning move", "first_win", PART),
+    Method("search for outcomes", "first_win:to_the_end", PART | BOX),
+    Method("table", "table", PART | BOX, scores=None),
+    Method("first winning move", "first_win:in_turns", PART),
     Method("search of a small reach", "reach", PART | BOX, 1e6),
     Method("recurrence", "recurrence", PART | BOX, 5e5),
     Method("sweep", "sweeps:for_labels", PART | BOX, 5e5),
@@ -65,6 +72,7 @@ METHODS = [
     Method("induction on folds", "list_laws:by_induction", ANY_LENGTH),
     Method("learnt automaton", "list_laws:by_automaton", ANY_LENGTH),
     Method("law", "law", PART | BOX | FORMULA | EVERYTHING, 3e6),
+    Method("law of the score", "score_law", PART, 3e6, scores=True),
     Method("pattern", "pattern", PART | BOX | FORMULA, 3e6),
 ]
 """In the order in which they are considered."""
@@ -118,8 +126,10 @@ class _Plan:
     def run(self) -> Any:
         if self._listener:
             self._listener("    " * (_depth.get() - 1) + f"Plan for {_described(self._problem)}:")
+        other_kind = self._problem.play is not Play.SCORES
         for method in METHODS:
-            if method.regions & self._problem.region and (found := self._consider(method)):
+            suits = method.regions & self._problem.region and method.scores is not other_kind
+            if suits and (found := self._consider(method)):
                 return found
         return self._finish()
 

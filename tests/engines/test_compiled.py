@@ -25,7 +25,7 @@ from random_rules import seeds, small_game
 from grundy import CycleError, RulesError, count, games, solve, table
 from grundy.engines.box import Box, BoxExpression
 from grundy.engines.compiled import machine
-from grundy.engines.compiled.dense import Dense
+from grundy.engines.compiled.filler import Filler
 from grundy.expr import Expression
 from grundy.model.convention import Play
 from grundy.planning.codes import Codes
@@ -69,10 +69,10 @@ def test_arithmetic_at_the_edges_of_64_bits(monkeypatch):
     summand = term(text, ["op", *"abcd"])
     rules = load("@game(signed=True)\ndef g(op, a, b, c, d):\n    yield from ()")
     handed_back = []
-    settle = Dense._settle_cursor
-    monkeypatch.setattr(Dense, "_settle_cursor", lambda *a: handed_back.append(1) or settle(*a))
+    settle = Filler._settle_cursor
+    monkeypatch.setattr(Filler, "_settle_cursor", lambda *a: handed_back.append(1) or settle(*a))
     budget = Budget()
-    dense = Dense((rules,), Play.VALUES, budget, Box((rules,), (range(1),) * 5, summand=summand))
+    dense = Filler((rules,), Play.VALUES, budget, Box((rules,), (range(1),) * 5, summand=summand))
     cases = list(itertools.product(range(len(OPERATIONS)), EDGES, EDGES))
     for op, x, y in cases:
         point = (op, *divmod(x, 4), *divmod(y, 4))

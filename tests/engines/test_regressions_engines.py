@@ -8,7 +8,7 @@ from helpers import defined_label, load
 
 from grundy import InputError, RulesError, games, solve
 from grundy.engines.box import Box
-from grundy.engines.compiled.dense import Dense
+from grundy.engines.compiled.filler import Filler
 from grundy.engines.heaps.column import histogram
 from grundy.engines.table import TableOracle
 from grundy.model.convention import Play
@@ -23,7 +23,7 @@ def test_an_error_in_a_table_does_not_spread_to_the_next_position():
                 yield n - 1 + 0 // (n - 50)
     """)
     with Budget() as budget:
-        dense = Dense((rules,), Play.VALUES, budget, ((60,),))
+        dense = Filler((rules,), Play.VALUES, budget, ((60,),))
         with pytest.raises(RulesError):
             dense.label(((50,),))
         assert dense.label(((41,),)) == defined_label(rules, (41,))
@@ -46,7 +46,7 @@ def test_a_checkpoint_is_refused_once_a_keyword_default_changes(tmp_path):
 
 
 def test_a_solver_serves_one_box_after_another(monkeypatch):
-    monkeypatch.setattr(Dense, "start_up_steps", lambda _: 1e-3)
+    monkeypatch.setattr(Filler, "start_up_steps", lambda _: 1e-3)
     rules = load("@game\ndef g(n):\n if n: yield n - 1")
     with Budget() as budget:
         solver = TableOracle((rules,), Play.VALUES, budget)

@@ -178,6 +178,7 @@ def test_a_game_supplies_its_components_and_canonical_form():
 
 
 def test_a_large_game_on_text_is_pruned_unasked(monkeypatch):
+    monkeypatch.setattr(pruning, "_UNSPLIT", 1)
     rules, expected = game(flips), solve(games.dawsons_kayles(21)).value
     assert solve(rules("+" * 8)).method == "search by definition"
     monkeypatch.setattr(pruning, "IN_FULL", 100)

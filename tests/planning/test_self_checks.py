@@ -15,7 +15,7 @@ from random_rules import dressed_program, seeds
 
 from grundy import RulesError, UnsettledError, check, count, games, period, prove, solve, table
 from grundy.certificates import document
-from grundy.engines.compiled import dense
+from grundy.engines.compiled import filler
 from grundy.errors import NotPlainError
 from grundy.laws import symbolic as symbolic
 from grundy.laws import symmetry
@@ -100,8 +100,8 @@ def test_parts_that_are_wrong_are_not_used(monkeypatch):
 
 def test_a_table_that_is_wrong_is_not_used(monkeypatch):
     other = rules("if n: yield n - 1")
-    real = dense.read_program
-    monkeypatch.setattr(dense, "read_program", lambda _, *rest: real((other,), *rest))
+    real = filler.read_program
+    monkeypatch.setattr(filler, "read_program", lambda _, *rest: real((other,), *rest))
     found = table(
         rules("for k in (1, 2):\n  if k <= n + n % 1: yield n - k + 0 * n**2"),
         range(250_000),

@@ -13,7 +13,7 @@ from random_rules import seeds
 
 from grundy import RulesError, count, games, solve
 from grundy.engines.box import Box
-from grundy.engines.compiled import dense
+from grundy.engines.compiled import filler
 from grundy.engines.first_win import FirstWin
 from grundy.list_rules.reading import piles_of
 from grundy.methods.decomposition import decomposition_of
@@ -94,7 +94,7 @@ def test_only_normal_play_takes_a_sum_apart(budget):
     game = rules(_NIM, "@game(where='a + b <= 500')\ndef g(a, b):")
     assert decomposition_of(game, (9, 7), (), Planner(Play.VALUES, budget))
     assert decomposition_of(game, (9, 7), (), Planner(Play.MISERE, budget)) is None
-    assert decomposition_of(games.chocolate, (9, 7), (), Planner(Play.OFFERS, budget)) is None
+    assert decomposition_of(games.chocolate, (9, 7), (), Planner(Play.OUTCOMES, budget)) is None
 
 
 def test_a_while_loop_that_a_move_needs_stays_in_its_part():
@@ -182,7 +182,7 @@ def test_values_past_a_block_of_words(budget):
 
 
 def test_outcomes_stream_where_no_table_fits(budget, monkeypatch):
-    sweep = Structure(Planner(Play.VALUES, budget)).sweep(games.wythoff, 2, Play.OFFERS)
+    sweep = Structure(Planner(Play.VALUES, budget)).sweep(games.wythoff, 2, Play.OUTCOMES)
     monkeypatch.setattr(type(sweep), "table_bytes", lambda *_: math.inf)
     for start in [(12, 20), (20, 27), (0, 0), (15, 15)]:
         moves = winning(games.wythoff, start)
@@ -302,11 +302,11 @@ def test_strange_nim():
 
 @pytest.mark.parametrize("misere", [False, True])
 def test_a_symmetric_table_holds_one_order(misere, monkeypatch):
-    monkeypatch.setattr(dense, "_WORTH_ORDERING", 0)
+    monkeypatch.setattr(filler, "_WORTH_ORDERING", 0)
     game, ranges = games.same_nim, (range(2, 9), range(11), range(1, 10))
     with Budget() as budget:
         box = Box((game,), ranges)
-        engine = dense.Dense((game,), Play.MISERE if misere else Play.VALUES, budget, box)
+        engine = filler.Filler((game,), Play.MISERE if misere else Play.VALUES, budget, box)
         assert facts(engine.census(True)) == facts(by_definition(game, ranges, misere))
         assert engine._work.grid.volume < box.volume / 2
 
@@ -314,16 +314,16 @@ def test_a_symmetric_table_holds_one_order(misere, monkeypatch):
 @pytest.mark.parametrize("game", [games.chocolate, games.wythoff, games.same_nim])
 @pytest.mark.parametrize("misere", [False, True])
 def test_the_first_winning_move(game, misere, budget):
-    play = Play.MISERE if misere else Play.OFFERS
+    play = Play.MISERE if misere else Play.OUTCOMES
     starts, search = [*itertools.product(range(1, 12), repeat=2)], FirstWin(game, play, budget)
     for start, label in reversed(brute_labels(game, starts, misere).items()):
-        assert search.wins(start) == bool(label)
+        assert search.label(start) == bool(label)
 
 
 def test_outcome_only_stops_at_the_first_winning_move():
     body = "if s:\n    yield ''\n    for c in 'ab' * (len(s) < 99): yield s + c"
     found = solve(rules(body, "@game\ndef g(s: str):")("a"), outcome_only=True)
-    assert ([m.to for m in found.winning_moves], found.more_moves) == ([(("",),)], True)
+    assert ([m.to for m in found.winning_moves], found.more_moves) == ([(("",),)], False)
 
 
 def test_a_far_position_that_reaches_few_builds_no_table():

@@ -20,14 +20,15 @@ def lines(
 ) -> Iterator[str]:
     total, lost, won = (show(number, 60) for number in (count.total, count.P, count.N))
     modulo = "" if count.mod is None else f" (mod {show(count.mod, 60)})"
-    if "retrograde" in count.method:
-        yield f"Play can go round a cycle. The starts were counted by: {count.method}."
+    if "retrograde" in count.method or count.D:
+        cycles = "Play can go round a cycle. " * ("retrograde" in count.method)
+        yield f"{cycles}The starts were counted by: {count.method}."
         yield "All the starts, less the lost and the drawn ones, are won:"
         yield f"  {total} - {lost} - {show(count.D, 60)} = {won}{modulo}"
         return
     if histogram is None:
         if play is not Play.VALUES:
-            cause = "Under misère play" if count.misere else "With offers"
+            cause = "Under misère play" if count.misere else "In this game"
             yield f"{cause} there are no nim-values, so each start has just an outcome."
         yield f"The lost starts were counted by: {count.method}."
     else:

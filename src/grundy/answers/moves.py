@@ -86,6 +86,8 @@ class Answer:
     """Whether play can go round a cycle."""
     distance: Callable[[], int] = lambda: 0
     """Where offers meet cycles, this falls as a win comes nearer."""
+    score: int | None = None
+    """In a game for points. The choices are then the best moves, whoever wins."""
 
 
 def once_each(choices: Iterable[Choice]) -> Iterator[Choice]:

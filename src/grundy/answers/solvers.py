@@ -7,12 +7,17 @@ from collections.abc import Callable
 from grundy.answers.explain_solution import explain_solution
 from grundy.answers.moves import Answer, Choice, count_winning, once_each, winning_choices
 from grundy.engines.definition import LoopError
+from grundy.engines.first_win import SplitError
 from grundy.engines.oracle import Oracle
 from grundy.engines.oracles import Oracles
+from grundy.errors import BeyondError, MemoryLimitError
 from grundy.model.convention import Play
 from grundy.model.game import Game, Part, Position
 from grundy.model.options import Offer, Option, targets
 from grundy.results.status import Status
+
+MISFITS = BeyondError, MemoryLimitError, SplitError
+"""By these a solver shows that a position needs one of its own."""
 
 
 class Solver(ABC):

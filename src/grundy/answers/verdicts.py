@@ -84,6 +84,7 @@ def proved(theorem: Theorem) -> Verdict:
         words_for(text, bool(stated and stated.values)),
         conditions=tuple((step.says, step.by) for step in theorem.steps),
         _theorem=theorem,
+        _scored=bool(symbolic and symbolic.scored),
     )
     if isinstance(proof, PeriodProof):
         return _by_period(verdict, proof)
@@ -93,9 +94,8 @@ def proved(theorem: Theorem) -> Verdict:
     *conditions, (says, by) = verdict.conditions
     if proof.claim and not (proof.partial or isinstance(proof.law, Periodic)):
         source = text_of(symbolic, proof.law) or "the automaton"
-        says += (
-            f", from the {'nim-value' if proof.law.values else 'law'} of this induction: {source}"
-        )
+        kind = "score" if symbolic.scored else "nim-value" if proof.law.values else "law"
+        says += f", from the {kind} of this induction: {source}"
     return replace(
         verdict,
         method=method_of(proof, theorem.steps),

@@ -8,10 +8,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, NamedTuple
 
-from grundy.answers.solvers import Solver
+from grundy.answers.solvers import MISFITS, Solver
 from grundy.api.solve import Asked, solution
-from grundy.engines.first_win import SplitError
-from grundy.errors import BeyondError, GrundyError, MemoryLimitError, PatternError
+from grundy.errors import GrundyError, PatternError
 from grundy.model.convention import Play, outcome_of
 from grundy.model.game import Game, Position
 from grundy.model.options import Coordinates
@@ -26,8 +25,6 @@ _MOST_AXES = 64
 """That count towards a position's size, which only has to order the lines."""
 _MOST_SOLVERS, _MOST_BRIEFS = 32, 4096
 """Those that are remembered, so that a long batch takes flat memory."""
-_MISFITS = BeyondError, MemoryLimitError, SplitError
-"""By these a shared solver shows that a start needs its own."""
 
 
 class _Shared(NamedTuple):
@@ -48,7 +45,12 @@ class Batch:
         self._done = 0
 
     def _position(self, start: Start) -> Position:
-        return start if isinstance(start, Position) else self._game(*start)
+        position = start if isinstance(start, Position) else self._game(*start)
+        if self._game.turns and len(position.parts) == 1:
+            return position.played(self._game.player, self._game.misere)
+        return (
+            position.played(None, None) if any(p.game.turns for p in position.parts) else position
+        )
 
     def _kind(self, start: Start) -> Hashable:
         """Equal for starts that one solver can serve. It raises `InputError` for no position."""
@@ -149,13 +151,17 @@ class Batch:
 
     def _slowly(self, start: Start, solver: Solver | None) -> Brief | Solution:
         position, answer = self._position(start), None
-        with contextlib.suppress(*_MISFITS):
+        with contextlib.suppress(*MISFITS):
             answer = solver.answer(position) if solver else None
         if not (solver and answer):
             answer, solver = self._asked.settle(self._context, position)
         found = solution(position, answer, solver, self._asked)
         self.methods[found.method] = None
-        return Brief(found.outcome, found.value, found.status) if self._brief else found
+        return (
+            Brief(found.outcome, found.value, found.status, found.score, found._players)
+            if self._brief
+            else found
+        )
 
     def _quick(self, solver: Solver, sample: Position) -> Callable[[Any], Brief | None] | None:
         """With no moves to list, a label is all there is to find."""
@@ -174,7 +180,7 @@ class Batch:
                 if not bare or len(start) == 1:
                     return brief(label(*start))
                 return brief(nim_sum(map(label, start))) if values else None
-            except _MISFITS:
+            except MISFITS:
                 return None
 
         return quickly

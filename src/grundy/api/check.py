@@ -8,7 +8,7 @@ from grundy.answers import verdicts
 from grundy.certificates import checker, document
 from grundy.certificates.document import RejectedError
 from grundy.certificates.quotient import QuotientProof
-from grundy.certificates.theorem import ListProof, Theorem
+from grundy.certificates.theorem import ListProof, Theorem, legend_of
 from grundy.errors import InputError
 from grundy.laws.proof import Proof
 from grundy.model.code import Code
@@ -41,7 +41,8 @@ def check(
             verdict = verdicts.proved(checker.check(read, budget))
         except RejectedError as error:
             return Verdict("rejected", _printable(f"the certificate fails, since {error}"))
-        return replace(verdict, notes=tuple(map(_printable, _rules(read))), _listed=True)
+        notes = (*_rules(read), *filter(None, [legend_of(read)]))
+        return replace(verdict, notes=tuple(map(_printable, notes)), _listed=True)
 
 
 def _content(certificate: str | os.PathLike[str]) -> bytes:

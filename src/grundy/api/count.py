@@ -36,6 +36,7 @@ def count(
     mod: int | None = None,
     piles: int | None = None,
     misere: bool | None = None,
+    first: str | None = None,
     explain: bool = False,
     outcome_only: bool = False,
     trust_pattern: bool = False,
@@ -54,10 +55,16 @@ def count(
     With no range, a game of `digraph` counts all its vertices.
     The other arguments are as for `table` and `solve`.
     """
+    game = game.played(first, misere) if isinstance(game, Game) else game
     everywhere = isinstance(game, TokenGame) and not ranges
     if everywhere and (where, sum, piles) != (None, None, None):
         raise InputError(f"With no range, every vertex of {game.name} is counted, as it is.")
-    many = isinstance(game, Game) and game.signature.starred and (sum, copies) == (None, None)
+    many = (
+        isinstance(game, Game)
+        and game.signature.starred
+        and not game.turns
+        and (sum, copies) == (None, None)
+    )
     box, names = make_box(
         game, ranges, piles, where, sum, everywhere, MAX_PILES if many else MAX_RANGES
     )
@@ -97,6 +104,7 @@ def count(
         notes=context.notes(),
         status=None if context.proved else "checked",
         D=reduced(tally.drawn),
+        _player=game.player,
         _asked=InProcess((box, names, copies or 1)),
     )
     if explain:

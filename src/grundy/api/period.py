@@ -9,7 +9,7 @@ from grundy.errors import InputError, MemoryLimitError, TimeLimitError
 from grundy.model.boards import require_numbers
 from grundy.model.code import Code
 from grundy.model.coins import CoinGame
-from grundy.model.convention import Play, play_of
+from grundy.model.convention import Play, play_of, require_impartial
 from grundy.model.game import Game, Position
 from grundy.periods.cycle import find_cycle
 from grundy.periods.search import PeriodSearch, likely_cycle
@@ -52,6 +52,7 @@ def period(
         given = "a position" if isinstance(game, Position) else show(game)
         raise InputError(f"period takes a game, such as kayles, not {given}.")
     require_numbers(game, "A period")
+    require_impartial(game, "A period")
     if not game.signature.bare or game.signature.kind(0) is str:
         raise InputError(f"A period is about one heap, and {game!r} is not a game of one number.")
     if to is not None and (type(to) is not int or to < 0):

@@ -22,7 +22,7 @@ from grundy.laws.question import Counterexample, Findings, Question
 from grundy.list_rules.rules import list_name
 from grundy.model.boards import require_numbers
 from grundy.model.convention import Play, play_of
-from grundy.model.game import Game, Position
+from grundy.model.game import Game, Position, no_sum
 from grundy.model.move import Move
 from grundy.plan import Planner
 from grundy.planning.costs import PATIENCE
@@ -46,6 +46,7 @@ def prove(
     where: str | None = None,
     piles: int | None = None,
     misere: bool | None = None,
+    first: str | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     progress: Callable[[Progress], object] | None = None,
@@ -55,7 +56,7 @@ def prove(
     Args:
         game: the game.
         claim: an expression in the coordinates that is said to be true just on the P-positions.
-        values: whether the law, or the claim, is a formula for the nim-value.
+        values: whether the law, or the claim, is a formula for the nim-value, or for the score.
         where: the law is asked only about the positions that meet this expression.
         piles: how many piles a `*piles` game has (by default, any number), or how
              many heaps of a one-heap game are summed.
@@ -65,6 +66,7 @@ def prove(
     The other arguments are as for `solve`.
     """
     budget = Budget(time_limit, memory_limit, progress)
+    game = game.played(first, misere) if isinstance(game, Game) else game
     return decided(game, claim, values, where, piles, misere, budget, budget.patience(PATIENCE))
 
 
@@ -83,9 +85,27 @@ def decided(
         raise InputError(f"prove takes a game, such as wythoff, not {given}.")
     require_numbers(game, "A law")
     play = play_of([game], misere)
-    if values and play is not Play.VALUES:
+    if values and play not in (Play.VALUES, Play.SCORES):
         cause = "under misère play" if play is Play.MISERE else "with offers"
+        cause = "with players, results or `again`" if game.turns else cause
         raise InputError(f"There are no nim-values {cause}. Ask without --values for who wins.")
+    if game.turns:
+        from grundy.api import prove_turns
+
+        if piles is not None and not game.signature.starred:
+            raise InputError(no_sum(game))
+        form, start = prove_turns.start_of(game, claim, where)
+        if not game.scored:
+            found = decided(form, claim, False, start, piles, None, budget, steps)
+        elif piles is None and list_name(game):
+            note = "In a game for points, a law is sought only for a fixed number of whole numbers."
+            return Verdict(
+                "unknown", "none", notes=(note + " --piles K fixes it." * (not game.alphabet),)
+            )
+        else:
+            question = question_of(form, claim, values, start, piles, play)
+            found = prove_turns.on_scores(question, game.turn, budget, steps)
+        return prove_turns.lowered(found, game, where, budget)
     if piles is None and list_name(game):
         said, asked = (None if text is None else Expression(text) for text in (claim, where))
         return verdict_on_lists(ListQuestion(game, play, said, asked, values), budget, steps)

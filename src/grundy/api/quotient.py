@@ -18,6 +18,7 @@ from grundy.misere.heaps import THEOREM, Run, heaps_needed, may_repeat
 from grundy.misere.joint import Joint
 from grundy.misere.monoid import Monoid
 from grundy.model.boards import BoardGame
+from grundy.model.convention import require_impartial
 from grundy.model.game import Game, Part, Piece, Position
 from grundy.model.options import Coordinates, targets
 from grundy.planning.codes import Recognised, code_in_sums
@@ -56,6 +57,7 @@ def quotient(
     budget = Budget(time_limit, memory_limit, progress)
     parts = game.parts if isinstance(game, Position) else game.root and (game.part(game.root),)
     for summand in [game] if isinstance(game, Game) else [part.game for part in game.parts]:
+        require_impartial(summand, "A quotient")
         if summand.offers:
             raise OfferError(summand)
     if parts:

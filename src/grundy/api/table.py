@@ -24,6 +24,7 @@ def table(
     where: str | None = None,
     piles: int | None = None,
     misere: bool | None = None,
+    first: str | None = None,
     outcome_only: bool = False,
     genus: bool = False,
     trust_pattern: bool = False,
@@ -42,6 +43,7 @@ def table(
 
     The other arguments are as for `solve`.
     """
+    game = game.played(first, misere) if isinstance(game, Game) else game
     box, names = make_box(game, ranges, piles, where)
     play = play_of([game], misere)
     if genus:
@@ -66,7 +68,17 @@ def table(
         box.ranges,
         play is Play.MISERE,
         context.method(),
-        Marks(names, box.ranges, census.marks, valued, census.infinite, symbols, tame),
+        Marks(
+            names,
+            box.ranges,
+            census.marks,
+            valued,
+            census.infinite,
+            symbols,
+            tame,
+            census.scores,
+            game.player,
+        ),
         box.games[0],
         context.notes(),
         None if context.proved else "checked",

@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 from grundy.answers import verdicts
+from grundy.api import writing_turns
 from grundy.api.prove import decided
 from grundy.api.solve import solve
 from grundy.certificates import checker
-from grundy.certificates.theorem import Theorem
+from grundy.certificates.theorem import Theorem, legend_of
 from grundy.documents import html, latex, text
 from grundy.documents.tree import Document
 from grundy.errors import InputError, RulesError, UnsettledError
@@ -21,7 +22,7 @@ from grundy.results.solution import Solution
 from grundy.results.verdict import Verdict
 from grundy.results.written import LEAN
 from grundy.runtime.budget import Budget, Progress
-from grundy.writeups import counts, positions
+from grundy.writeups import counts, positions, turns
 from grundy.writeups.laws import Account, account_of, reasons_of
 from grundy.writeups.list_accounts import account_for_lists, at_position
 from grundy.writeups.outline import outlined
@@ -83,10 +84,17 @@ def _of_list(result: Solution, find: Finder, budget: Budget) -> tuple[Document, 
     return Document(title_of(part.game.name, part.game), blocks), account.by_hand
 
 
+def _account(verdict: Verdict, budget: Budget, heading: str = "Answer.") -> Account:
+    inner = verdict._with_turn or verdict
+    account = (_for_lists if inner._any_length else account_of)(inner, budget, heading)
+    legend = verdict._legend or legend_of(inner._theorem)
+    return turns.with_legend(account, verdict, legend, heading) if legend else account
+
+
 def document_of(result: Result, budget: Budget, steps: float = _LAW_STEPS) -> tuple[Document, bool]:
     """And whether a reader can check its proof."""
     if isinstance(result, Verdict):
-        account = (_for_lists if result._any_length else account_of)(result, budget)
+        account = _account(result, budget)
         game = reasons_of(result, budget)[0]
         name = game.name if game else result._proof("written solution").game
         return Document(title_of(name, game), account.blocks), account.by_hand
@@ -94,7 +102,9 @@ def document_of(result: Result, budget: Budget, steps: float = _LAW_STEPS) -> tu
     if isinstance(result, Count):
         if result._asked.content is None:
             raise InputError("This count was made in another process. Count again, and write that.")
-        return counts.document_of(result, counts.Counted(*result._asked.content), find, budget)
+        if (asked := counts.Counted(*result._asked.content)).box.games[0].turns:
+            return writing_turns.of_count(result, asked, find, _account, budget)
+        return counts.document_of(result, asked, find, budget)
     if result.more_moves and not result.winning_moves and not result._unsure:
         again = solve(
             result.position,
@@ -105,6 +115,8 @@ def document_of(result: Result, budget: Budget, steps: float = _LAW_STEPS) -> tu
             time_limit=budget.limit_left(),
         )
         result = replace(result, winning_moves=again.winning_moves)
+    if any(part.game.turns for part in result.position.parts):
+        return writing_turns.of_position(result, find, _account, budget)
     return _of_list(result, find, budget) or positions.document_of(result, find, budget)
 
 

@@ -25,6 +25,7 @@ from grundy.misere.monoid import Monoid
 from grundy.model.code import Code
 from grundy.model.code_text import code_data, code_from_data
 from grundy.model.turning import Spanned
+from grundy.model.turns import Turns
 from grundy.periods.cycle import Cycle, Periodic
 from grundy.rules import snapshot
 from grundy.words import show
@@ -59,9 +60,23 @@ def write(certificate: Theorem, **more: Any) -> str:
     return json.dumps(content | {"sha256": digest(content)}, indent=1) + "\n"
 
 
+def _subject(spec: GameSpec | ListSpec) -> dict[str, Any]:
+    return {name: x for name, x in asdict(spec).items() if name != "turns" or x}
+
+
+def _turns(subject: dict[str, Any]) -> Turns | None:
+    if (data := subject.get("turns")) is None:
+        return None
+    flags = {name: _of(bool, data[name]) for name in ("scored", "ends", "repeats", "misere")}
+    turns = Turns(_texts(data["players"]), draws_to=_of(int, data["draws_to"]), **flags)
+    fits = len(turns.players) in (0, 2) and turns.draws_to in (0, 1, 2)
+    _require(fits and turns.misere == subject["misere"], "the turns are not those of a game")
+    return turns
+
+
 def _data(certificate: Theorem) -> dict[str, Any]:
     proof = certificate.proof
-    subject = asdict(certificate.spec) if certificate.spec else None
+    subject = _subject(certificate.spec) if certificate.spec else None
     content: dict[str, Any] = {"game": certificate.game, "subject": subject}
     if isinstance(proof, ListProof):
         return content | _list_data(proof)
@@ -94,7 +109,7 @@ def _list_data(proof: ListProof) -> dict[str, Any]:
                 {"part": _data(value)} if isinstance(value, Theorem) else {"takes": value._asdict()}
             )
     stated = {"claim": proof.claim, "where": proof.where, "values": proof.values}
-    return {"subject": asdict(proof.rules.spec), "list": data} | stated
+    return {"subject": _subject(proof.rules.spec), "list": data} | stated
 
 
 def _induction_data(proof: Proof) -> dict[str, Any]:
@@ -209,7 +224,11 @@ def _list_certificate(data: dict[str, Any]) -> Theorem:
     _require(name in (names if alphabet else names[-1:]), "the list is no parameter")
     _require(len({*alphabet}) == len(alphabet), "the alphabet has a letter twice")
     given = _of(str, subject["where"], True), _of(bool, subject["misere"])
-    rules = ListRules(ListSpec(snapshot.as_shown(subject["rules"]), names, name, alphabet, *given))
+    rules = ListRules(
+        ListSpec(
+            snapshot.as_shown(subject["rules"]), names, name, alphabet, *given, _turns(subject)
+        )
+    )
     stated = _of(str, data["claim"], True), _of(str, data["where"], True), _of(bool, data["values"])
     return Theorem(
         _of(str, data["game"]), None, ListProof(rules, _argument(data["list"], alphabet), *stated)
@@ -253,6 +272,9 @@ def _certificate(data: dict[str, Any]) -> Theorem:
         raise TypeError
     where, confined = _of(str, data["where"], True), _of(bool, data["confined"])
     partial = _of(bool, data.get("partial", False))
+    if spec.turns:
+        plain = not (window or (partial and spec.turns.scored))
+        _require(plain and law.values == spec.turns.scored, "the law is for another kind of play")
     proof = Proof(law, ranking, window or None, claim, where, confined, partial)
     return Theorem(_of(str, data["game"]), spec, proof)
 
@@ -260,7 +282,10 @@ def _certificate(data: dict[str, Any]) -> Theorem:
 def _period_certificate(data: dict[str, Any]) -> Theorem:
     spec = None if data["subject"] is None else _spec(data["subject"])
     misere = _of(bool, data["misere"])
-    _require(not spec or spec.misere == misere, "the rules are for another kind of play")
+    _require(
+        not spec or (spec.misere == misere and not spec.turns),
+        "the rules are for another kind of play",
+    )
     proof = PeriodProof(_code(data["code"]), misere, _cycle(data["cycle"]), *_claim(data, misere))
     return Theorem(_of(str, data["game"]), spec, proof)
 
@@ -291,6 +316,7 @@ def _code(data: dict[str, Any]) -> Code:
 def _quotient_certificate(whole: dict[str, Any]) -> Theorem:
     data = whole["quotient"]
     spec = None if whole["subject"] is None else _spec(whole["subject"])
+    _require(not (spec and spec.turns), "the rules are for another kind of play")
     rows, values = [*map(_numbers, _of(list, data["table"]))], _numbers(data["pretension"])
     _require(0 < (order := len(rows)) <= MAX_ORDER, "the table is empty or too large")
     _require({*map(len, rows)} == {order}, "the table is not square")
@@ -333,14 +359,17 @@ def _spec(data: dict[str, Any]) -> GameSpec:
     _require(names and summands > 0 and len(names) % summands == 0, "the coordinates do not add up")
     spec = snapshot.restore(rules := snapshot.as_shown(data["rules"]))[0].node.args
     # A wrapper may have names of its own, but none that stands for another coordinate.
-    named = enumerate(parameter.arg for parameter in (*spec.posonlyargs, *spec.args))
+    turns = _turns(data)
+    _require(not turns or (summands == 1 and parameters), "a game with turns has no sums")
+    first = bool(turns and not turns.players)
+    named = enumerate((parameter.arg for parameter in (*spec.posonlyargs, *spec.args)), first)
     agree = all(name not in parameters or parameters.index(name) == i for i, name in named)
     agree &= summands > 1 or names[: len(parameters)] == parameters
     _require(agree, "the names are not those in the rules")
     where = _of(str, data["where"], True)
     signed = _of(bool, data["signed"])
     misere = _of(bool, data["misere"])
-    return GameSpec(rules, parameters, starred, names, summands, where, signed, misere)
+    return GameSpec(rules, parameters, starred, names, summands, where, signed, misere, turns)
 
 
 def _numbers(text: Any) -> Any:

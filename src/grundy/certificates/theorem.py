@@ -80,3 +80,10 @@ class Theorem:
     def on_lists(self) -> ListProof:
         assert isinstance(self.proof, ListProof)
         return self.proof
+
+
+def legend_of(theorem: Theorem | None) -> str:
+    """What the first coordinate means, if it is the turn."""
+    proof = theorem and theorem.proof
+    spec = proof.rules.spec if isinstance(proof, ListProof) else theorem and theorem.spec
+    return spec.turns.legend(spec.names[0]) if spec and spec.turns else ""

@@ -37,7 +37,7 @@ _OPTIONS = {
     "--jobs": _value("N", integer, "run N local processes (default: one a core)"),
     "--scheduler": _value("ADDRESS", str, "run on the workers of this Dask scheduler"),
     "--claim": _value("EXPR", str, "decide this law of your own"),
-    "--values": _flag("the law is a formula for the nim-value"),
+    "--values": _flag("the law is a formula for the nim-value, or for the score"),
     "--certificate": _value("FILE", str, "save the proof as JSON, for `grundy check`"),
     "--write": _value("FILE", str, "write the solution out, as .md, .tex or .html"),
     "--smtlib": _value("FILE", str, "save the proof's linear conditions as SMT-LIB"),
@@ -47,6 +47,7 @@ _OPTIONS = {
     "--plot": _value("FILE", str, "draw a .png or .svg: the table, or one position's move graph"),
     "--port": _value("N", integer, "listen here (default: 8642, or any free port)"),
     "--no-browser": _flag("do not open the page"),
+    "--first": _value("NAME", str, "in a game with players, the one who starts"),
     "--second": _flag("let grundy move first"),
     "--from-zero": _flag("count coins from 0, and not from 1"),
     "--explain": _flag("show the reason for the answer"),
@@ -65,7 +66,7 @@ _OPTIONS = {
 }
 _EVERY = "--json --time-limit --memory-limit"
 _ABOUT_A_GAME = (
-    "--misere --normal --outcome-only --trust-pattern --checkpoint --from-zero --verbose "
+    "--first --misere --normal --outcome-only --trust-pattern --checkpoint --from-zero --verbose "
 )
 _ABOUT_A_GAME += _EVERY
 
@@ -87,7 +88,7 @@ GRAMMAR = {
         "nim 3 4 5 + wythoff 2 7 --explain",
     ),
     "table": (
-        "show the nim-values or outcomes of a box of positions",
+        "show the nim-values, outcomes or scores of a box of positions",
         "GAME RANGE...",
         f"{_GAME}\n{_RANGE}",
         f"--where --piles --list --out --genus --plot {_ABOUT_A_GAME}",
@@ -111,7 +112,7 @@ GRAMMAR = {
         "find the law of a game for all sizes, and prove it",
         "GAME",
         f"{_GAME}\nThe search stops after about a minute's work, unless --time-limit is given.",
-        "--claim --values --where --piles --write --certificate --smtlib --dot "
+        "--claim --values --where --piles --first --write --certificate --smtlib --dot "
         f"--misere --normal --from-zero --verbose {_EVERY}",
         'subtraction:1,4 --claim "n % 5 in (0, 2)"',
     ),
@@ -145,7 +146,7 @@ GRAMMAR = {
         "play against grundy in the terminal",
         "GAME POSITION [+ [GAME] POSITION]...",
         f"{_GAME}\n{_POSITION}\nThe limits hold for each move.",
-        f"--second --misere --normal --from-zero {_EVERY}",
+        f"--second --first --misere --normal --from-zero {_EVERY}",
         "nim 3 4 5",
     ),
     "serve": (
@@ -198,7 +199,7 @@ def _overview() -> str:
     commands = "\n".join(f"  {name:10} {entry[0]}" for name, entry in GRAMMAR.items())
     return (
         "usage: grundy COMMAND ...\n       grundy --version\n\n"
-        "Who wins an impartial game, by which move, from how many starts, and by what law.\n\n"
+        "Who wins a game of two players, by which move, from how many starts, and by what law.\n\n"
         f"commands:\n{commands}\n\n"
         "`grundy COMMAND --help` says more. Try: grundy solve nim 3 4 5 --explain\n"
     )

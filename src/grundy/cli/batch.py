@@ -152,6 +152,7 @@ def _solve(
     with Budget(asked.time_limit, asked.memory_limit):
         game = (finder := GameFinder(asked.from_zero)).find(asked.words[0])
         finder.require_use()
+        game = game.played(asked.first, shared["misere"])
     request = Asked(asked.moves or 0, False, asked.outcome_only, asked.count_moves)
     saved, notes = SavedWork(asked.checkpoint), list[str]()
     play = play_of([game], shared["misere"])

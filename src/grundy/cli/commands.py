@@ -16,6 +16,7 @@ from grundy.errors import InputError, NotPlainError
 from grundy.model.boards import BoardGame
 from grundy.model.faults import Caveat
 from grundy.model.game import Game, Part
+from grundy.model.with_turn import WithTurn
 from grundy.notation import catalogue
 from grundy.notation.names import GameFinder
 from grundy.notation.numbers import parse_ranges
@@ -53,7 +54,7 @@ def _loading(asked: Namespace) -> Budget:
 
 def _shared(asked: Namespace) -> dict[str, Any]:
     """The arguments that every question takes."""
-    names = ("outcome_only", "trust_pattern", "checkpoint", "genus")
+    names = ("outcome_only", "trust_pattern", "checkpoint", "genus", "first")
     given = {name: getattr(asked, name) for name in names if name in asked}
     return given | {
         "misere": asked.misere if asked.misere or asked.normal else None,
@@ -106,10 +107,11 @@ def _tell_how(method: str, notes: Iterable[str], parts: Iterable[Part]) -> None:
     parts = (
         p for p in parts if not (isinstance(p.game, BoardGame) or getattr(p.game, "turning", None))
     )
+    parts = (WithTurn.of(p.game).lifted(p) if p.game.turns else p for p in parts)
     for game, shape in dict.fromkeys((p.game, shape_of(c)) for p in parts for c in p.components()):
+        if shape is None:  # What a set or a string may hold shows only in a search.
+            continue
         try:
-            if shape is None:
-                raise NotPlainError("the positions are not made of integers")
             read_game(game, shape)
             lines.append(f"The rules of {game!r} are plain integer code.")
         except NotPlainError as error:

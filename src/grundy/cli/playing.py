@@ -9,11 +9,11 @@ from typing import TypeVar
 from grundy.cli.running import working
 from grundy.drawings.layout import as_text
 from grundy.errors import InputError, UnsettledError
-from grundy.model.convention import Play, play_of
+from grundy.model.convention import play_of
 from grundy.model.options import targets
 from grundy.notation.positions import parse_position
 from grundy.playing.engine import Engine
-from grundy.playing.match import Match, Step
+from grundy.playing.match import Match, Step, goal_of
 from grundy.playing.reading import distinct, read_kept, read_move
 from grundy.results.as_json import dumps
 from grundy.runtime.budget import Budget, Progress
@@ -47,6 +47,7 @@ class _Seats:
         with working(asked), Budget(asked.time_limit, asked.memory_limit):
             start = parse_position(asked.words[0], asked.words[1:], asked.from_zero)
         misere = asked.misere if asked.misere or asked.normal else None
+        start = start.played(asked.first, misere)
         play = play_of((part.game for part in start.parts), misere)
         engine = Engine(play, asked.time_limit, asked.memory_limit, self._progress)
         self.match = Match(start, engine, not asked.second)
@@ -63,11 +64,10 @@ class _Seats:
         print(*lines, sep="\n", file=self._out, flush=True)
 
     def introduce(self) -> None:
-        for game in dict.fromkeys(part.game for part in self.match.turn.position.parts):
+        for game in (games := dict.fromkeys(part.game for part in self.match.turn.position.parts)):
             if game.__doc__:
                 self.say(f"{game.name}: {' '.join(game.__doc__.replace('`', '').split())}")
-        misere = self.match.engine.play is Play.MISERE
-        self.say(f"Whoever cannot move {'wins' if misere else 'loses'}. Type help for help.")
+        self.say(f"{goal_of(games, self.match.engine.play)} Type help for help.")
 
     def _list(self, most: int) -> None:
         turn = self.match.turn
@@ -143,6 +143,8 @@ class _Seats:
                 continue
             if not turn.offer:
                 self.say("", *(f"  {line}" for line in as_text(turn.position)), "")
+            if standing := self.match.standing():
+                self.say(standing)
             self._list(_FEW)
             try:
                 self._ask()
@@ -159,5 +161,5 @@ def play(asked: Namespace) -> None:
     if asked.json:
         players = ("grundy", "you")
         moves = [{"player": players[t.yours], "text": t.words(step)} for t, step in match.history]
-        winner = ending and players[match.turn.yours == (match.engine.play is Play.MISERE)]
+        winner = ending and {"N": "you", "P": "grundy"}.get(match.result())
         print(dumps({"winner": winner, "moves": moves}))

@@ -20,6 +20,10 @@ _GLYPHS = {
     "filled": "-",
     "covered": "#",
     "cross": "X",
+    "dot": "+",
+    "gap": " ",
+    "across": "-",
+    "down": "|",
 }
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from grundy.errors import InputError
 from grundy.expr import Expression
+from grundy.model.convention import Play, folded
 from grundy.model.game import Game, Part
 from grundy.model.options import Coordinates
 from grundy.runtime.budget import Budget, Spend
@@ -100,6 +101,8 @@ class Census:
     """False where the values are too many to list, so that all but 0 count as 1."""
     infinite: int | None = None
     """With cycles: the label of a win with no finite value. The next is that of a draw."""
+    scores: NDArray[Any] | None = None
+    """In a game for points. They mean nothing where the marks show no position."""
 
     def record(self, box: Box, point: Point, label: int) -> None:
         self.histogram[label] += 1
@@ -108,6 +111,10 @@ class Census:
                 text = box.summand.expression.text
                 raise InputError(f"`{text}` is {show(term)}, which is not a whole number to add.")
             self.sum += term
+
+
+def mark_of(play: Play, label: int) -> int:
+    return FIRST + (folded(label) if play is Play.SCORES else label)
 
 
 def of_outcomes(lost: int, total: int, added: int = 0) -> Census:

@@ -48,6 +48,7 @@ class Routine:
     name: str
     cell_bytes: int = 1
     _folder: ClassVar[str] = "kernels"
+    by_numba: ClassVar[bool] = True
 
     @property
     def digest(self) -> str:

@@ -10,22 +10,24 @@ from __future__ import annotations
 import contextlib
 import math
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from grundy.engines.box import STEPS_A_POINT, Box, Census, State, survey
-from grundy.engines.definition import BYTES_A_POSITION, Definition
+from grundy.engines.box import FIRST, STEPS_A_POINT, Box, Census, State, mark_of, survey
+from grundy.engines.definition import BYTES_A_POSITION, Definition, option_label, position_label
+from grundy.engines.first_win import FirstWin, SplitError
 from grundy.engines.oracle import Oracle
 from grundy.engines.sums import SumSearch
-from grundy.errors import MemoryLimitError
+from grundy.errors import MemoryLimitError, NotPlainError
 from grundy.model.convention import Play
 from grundy.model.game import Game
 from grundy.model.metering import counted
-from grundy.model.options import Option, targets
-from grundy.nimbers import nim_sum
+from grundy.model.options import Coordinates, Option, Split, targets
 from grundy.runtime.budget import Budget, OutOfWork
 
 if TYPE_CHECKING:
-    from grundy.engines.compiled.dense import Dense
+    from grundy.engines.compiled.filler import Filler
+    from grundy.rules import Shape
 
 T = TypeVar("T")
 
@@ -35,6 +37,10 @@ _FARTHEST = 2_000_000
 """How deep or wide a search goes once a table for the same question was too large."""
 _STEPS_AN_OPTION = 5
 """For looking its value up."""
+_PRUNED_STEPS, _WORTH_LISTING = 1e5, 4e5
+"""Of a pruned search: before it is compiled, and while it goes on past a first winning move."""
+_SAMPLED, _MOST_MISFITS = 1000, 4
+"""Positions of the search that show what a set or a string may hold; and tries at that."""
 _MANY_SYMMETRIC = 6
 """From here on, the orders of the coordinates cost a table more than compiling gains."""
 
@@ -48,52 +54,98 @@ class TableOracle(Oracle):
 
     kind = "definition"
 
-    def __init__(self, games: tuple[Game, ...], play: Play, budget: Budget) -> None:
-        self._games, self._play, self._budget = games, play, budget
-        self.values = play is Play.VALUES
-        self._definitions = {
-            game: Definition(game, play, budget, self._spend, budget.memos) for game in games
-        }
+    def __init__(
+        self, games: tuple[Game, ...], play: Play, budget: Budget, pruned: bool = False
+    ) -> None:
+        """If `pruned`, it finds outcomes, and stops at each position's first winning move."""
+        self._games, self._play, self._budget, self._pruned = games, play, budget, pruned
+        self.values, search = play is Play.VALUES and not pruned, FirstWin if pruned else Definition
+        self._definitions = {g: search(g, play, budget, self._spend, budget.memos) for g in games}
         self._sums = SumSearch(play is Play.MISERE, self._spend)
-        self._dense: Dense | None = None
+        self._filler: Filler | None = None
         self._compiled = False
         self._allowance: float | None = _GLANCE
         """The steps that the search may take in all; None once there is no other engine."""
-        self._spent = 0.0
+        self._spent = self._effort = 0.0
+        """The steps of the search towards its allowance, and in all."""
         self._refusal: MemoryLimitError | None = None
         self._surveying = False
         self._why_not: str | None = None
+        self._misfits: list[Coordinates] = []
+        """Positions that were found not to have the shape of a table."""
 
     @property
     def method(self) -> str:
+        if self._pruned:
+            return f"{'compiled ' * self._compiled}search to the first winning move"
         if self._compiled:
             return "compiled table"
         return "exact search of the sum" if self._searches_sums() else "search by definition"
 
     def notes(self) -> list[str]:
         """What kept the work off the compiled path."""
-        if self._dense and self._compiled:
-            return self._dense.notes()
+        if self._filler and self._compiled:
+            return self._filler.notes()
         return [f"Not compiled: {self._why_not}"] if self._why_not else []
 
     def label(self, *position: Any) -> int:
         return self._label((position,))
 
-    def options(self, label: int, *position: Any) -> Iterator[Option]:
-        (game,) = self._games
-        for option in counted(game, position, self._budget):
+    def options(self, label: int, *position: Any) -> Iterator[Option | None]:
+        found = False
+        for option in counted(self._games[0], position, self._budget):
+            if found and self._pruned and self._searched() > _WORTH_LISTING:
+                yield None  # There may be others.
+                return
             self._budget.spend(_STEPS_AN_OPTION)
-            named = (game.admit(position, target) for target in targets(option))
-            if nim_sum(self._label((target,)) for target in named) == label:
+            try:
+                wanted = self._option_label(position, option) == label
+            except SplitError:  # It lies beyond the first winning move.
+                yield None
+                return
+            if wanted:
+                found = True
                 yield option
 
+    def _searched(self) -> float:
+        """In steps, roughly."""
+        return self._effort + (self._filler.searched if self._filler else 0)
+
+    def _option_label(self, position: Coordinates, option: Option) -> int:
+        (game,) = self._games
+        if self._pruned and type(option) is Split and len(option.positions) != 1:
+            if option.positions:
+                raise SplitError
+            return int(self._play is Play.MISERE)
+        labels = [self._label((game.admit(position, target),)) for target in targets(option)]
+        return option_label(game, self._play, option, labels)
+
     def _label(self, state: State) -> int:
-        if self._dense and not self._dense.fits(state):  # Another number of piles.
-            self._start_again()
-        return self._answer(lambda: self._search(state), lambda dense: dense.label(state), state)
+        filler = self._filler
+        if filler and not filler.fits(state) and not any(map(_is_coded, filler.shapes)):
+            self._start_again()  # Another number of piles.
+
+        def fill(filler: Filler) -> int:
+            return filler.label(state) if filler.fits(state) else self._by_options(filler, state)
+
+        return self._answer(lambda: self._search(state), fill, state)
+
+    def _by_options(self, filler: Filler, state: State) -> int:
+        """For a start of another kind than the rest, such as a tuple that becomes a set."""
+        (game,), (position,), seen = self._games, state, set[int]()
+        for option in counted(game, position, self._budget):
+            labels = [filler.label((game.admit(position, target),)) for target in targets(option)]
+            seen.add(option_label(game, self._play, option, labels))
+            if self._pruned and 0 in seen:
+                break
+        return position_label(self._labelling, seen)
+
+    @property
+    def _labelling(self) -> Play:
+        return Play.OUTCOMES if self._pruned and self._play is Play.VALUES else self._play
 
     def _start_again(self) -> None:
-        self._dense, self._compiled, self._allowance, self._spent = None, False, _GLANCE, 0
+        self._filler, self._compiled, self._allowance, self._spent = None, False, _GLANCE, 0
 
     def label_sum(self, games: tuple[Game, ...], state: State) -> int:
         if games == self._games:
@@ -102,10 +154,14 @@ class TableOracle(Oracle):
         return self._search(state, games)
 
     def census(self, box: Box, keep: bool) -> Census:
-        if self._dense and self._dense.box != box:  # Its kernel has the filters built in.
+        """With points, the marks are folded scores, and nothing else is to be used."""
+        if self._filler and self._filler.box != box:  # Its kernel has the filters built in.
             self._start_again()
         shared = math.factorial(len(box.ranges)) if box.games[0].symmetric and not keep else 1
         self._budget.reserve_table(box.volume // shared, 1)
+
+        def label(state: State) -> int:
+            return mark_of(self._play, self._search(state)) - FIRST
 
         def search() -> Census:
             if self._allowance and box.volume * STEPS_A_POINT > self._allowance:
@@ -115,44 +171,75 @@ class TableOracle(Oracle):
                     raise self._refusal
                 self._budget.reserve_table(box.volume, BYTES_A_POSITION)
             self._surveying = True
-            return survey(box, self._search, self._budget, keep, self._spend)
+            return survey(box, label, self._budget, keep, self._spend)
 
-        return self._answer(search, lambda dense: dense.census(keep), box)
+        census = self._answer(search, lambda filler: filler.census(keep), box)
+        census.has_values = not self._pruned
+        return census
 
-    def _answer(self, search: Callable[[], T], fill: Callable[[Dense], T], asked: Box | State) -> T:
+    def _answer(
+        self, search: Callable[[], T], fill: Callable[[Filler], T], asked: Box | State
+    ) -> T:
         while True:
-            if self._dense and self._compiled:
+            if self._filler and self._compiled:
+                from grundy.engines.compiled.filler import FullError, MisfitError
                 from grundy.engines.compiled.machine import UnsuitableError
 
                 try:
-                    return fill(self._dense)
-                except OutOfWork:
+                    return fill(self._filler)
+                except (OutOfWork, FullError):
                     self._start_again()  # The kernel may be anywhere.
                     raise
                 except (UnsuitableError, MemoryLimitError) as error:
                     self._give_up(error)
+                    if isinstance(error, MisfitError) and len(self._misfits) < _MOST_MISFITS:
+                        self._misfits += error.state
+                        self._start_again()
                     if self._refusal and not isinstance(asked, Box):
                         self._require_few_moves(asked)
             for definition in self._definitions.values():
                 definition.limited = self._allowance is not None
             with contextlib.suppress(_WorthCompilingError):
                 return search()
-            if self._dense:
+            if self._filler:
                 self._compiled, self._allowance = True, None
             else:
                 self._prepare(asked)
 
     def _prepare(self, asked: Box | State) -> None:
-        from grundy.engines.compiled.dense import Dense
+        """Rules that cannot be read are found out before NumPy is imported."""
+        try:
+            if not isinstance(asked, Box) and self._many_symmetric(asked):
+                raise NotPlainError("a table would hold every order of many like coordinates")
+            state, shapes = self._shapes(asked)
+        except NotPlainError as error:
+            self._give_up(error)
+            return
+        from grundy.engines.compiled.filler import Filler
         from grundy.engines.compiled.machine import UnsuitableError
 
         try:
-            if not isinstance(asked, Box) and self._many_symmetric(asked):
-                raise UnsuitableError("a table would hold every order of many like coordinates")
-            self._dense = Dense(self._games, self._play, self._budget, asked)
-            self._allowance = self._dense.start_up_steps()
+            start = asked if isinstance(asked, Box) else state
+            self._filler = Filler(
+                self._games, self._labelling, self._budget, start, shapes, self._pruned
+            )
+            # Which errors a pruned search meets must not depend on the cache.
+            self._allowance = _PRUNED_STEPS if self._pruned else self._filler.start_up_steps()
         except UnsuitableError as error:
             self._give_up(error)
+
+    def _shapes(self, asked: Box | State) -> tuple[State, tuple[Shape, ...]]:
+        """For each game, and a state that has them."""
+        from grundy.rules.read import shape_for
+
+        if isinstance(asked, Box) or len(asked) > 1:
+            state = asked.state((0,) * len(asked.ranges)) if isinstance(asked, Box) else asked
+            pairs = zip(self._games, state, strict=True)
+            return state, tuple(shape_for(game, at, [], self._budget)[1] for game, at in pairs)
+        labels = self._definitions[game := self._games[0]].labels
+        met = [*self._misfits, *islice(labels, _SAMPLED), *islice(reversed(labels), _SAMPLED)]
+        position, shape = shape_for(game, asked[0], met, self._budget)
+        return (position,), (shape,)
 
     def _many_symmetric(self, state: State) -> bool:
         return any(
@@ -163,7 +250,7 @@ class TableOracle(Oracle):
 
     def _give_up(self, error: Exception) -> None:
         self._budget.check()
-        self._dense, self._compiled, self._allowance = None, False, None
+        self._filler, self._compiled, self._allowance = None, False, None
         self._why_not = str(error)
         if isinstance(error, MemoryLimitError):
             self._refusal = MemoryLimitError(str(error))  # Without the frames that hold the table.
@@ -191,6 +278,7 @@ class TableOracle(Oracle):
     def _spend(self, steps: float) -> None:
         if self._budget.due:
             self._report()
+        self._effort += steps
         if self._allowance is None:
             self._budget.spend(steps)
             if self._refusal and any(len(d.path) > _FARTHEST for d in self._definitions.values()):
@@ -209,3 +297,7 @@ class TableOracle(Oracle):
         else:
             done = sum(len(d.labels) + len(d.path) for d in self._definitions.values())
             self._budget.report("Searching", done + len(self._sums.wins))
+
+
+def _is_coded(shape: Shape) -> bool:
+    return any(not isinstance(inner, tuple | None) for inner in shape)

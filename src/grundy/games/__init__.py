@@ -17,6 +17,7 @@ from grundy.games.codes import (
 from grundy.games.crosses import notakto
 from grundy.games.graphs import arc_kayles, digraph, green_hackenbush, node_kayles
 from grundy.games.heaps import fibonacci_nim, nim, subtraction, twenty_one
+from grundy.games.partizan import coins_in_a_row, domineering, dots_and_boxes, noughts_and_crosses
 from grundy.games.piles import euclid, moore, same_nim, staircase_nim, wythoff
 from grundy.games.placing import cram, placement
 from grundy.games.tokens import lino_calvin, lino_calvin_on, three_checkers, welter
@@ -53,10 +54,13 @@ __all__ = [
     "chocolate",
     "chomp",
     "coins",
+    "coins_in_a_row",
     "cram",
     "dawsons_chess",
     "dawsons_kayles",
     "digraph",
+    "domineering",
+    "dots_and_boxes",
     "euclid",
     "fibonacci_nim",
     "from_zero",
@@ -77,6 +81,7 @@ __all__ = [
     "nim",
     "node_kayles",
     "notakto",
+    "noughts_and_crosses",
     "officers",
     "placement",
     "rugs",

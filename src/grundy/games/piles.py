@@ -62,7 +62,7 @@ class _Moore(Game):
         super().__init__(rules, symmetric=True, describe=_take)
         self._k = k
 
-    def _moves(self, position: Piles) -> Iterable[Piles]:
+    def _moves(self, position: Piles, paired: bool = False) -> Iterable[Piles]:
         return self._lazily(position) if max(position, default=0) > 10**5 else self.rules(*position)
 
     def _lazily(self, piles: Piles) -> Iterator[Piles]:

@@ -11,7 +11,7 @@ from grundy.errors import BeyondError
 from grundy.laws.effects import Clause, SymbolicTarget
 from grundy.laws.law import Formula, Law, read_law
 from grundy.laws.symbolic import SymbolicGame
-from grundy.logic.arithmetic import number, operation, plus, remainder
+from grundy.logic.arithmetic import minus, number, operation, plus, remainder
 from grundy.logic.formulas import (
     FALSE,
     TRUE,
@@ -143,7 +143,26 @@ def law_holds(symbolic: SymbolicGame, law: Law) -> Iterator[Condition]:
         yield Condition(
             "the law has a value at every position", conjunction(symbolic.domain, reading.fails)
         )
-    yield from (_mex if law.values else _kernel)(symbolic, reading.term)
+    if not symbolic.scored:
+        yield from (_mex if law.values else _kernel)(symbolic, reading.term)
+    elif law.values:
+        yield from _minimax(symbolic, reading.term)
+    else:
+        raise BeyondError("a law of a game for points that does not give the score")
+
+
+def _minimax(symbolic: SymbolicGame, score: Term) -> Iterator[Condition]:
+    def total(clause: Clause) -> Term:
+        later = plus(number(0), *(_at(symbolic, score, target) for target in clause.targets))
+        return plus(*clause.points, later if clause.kind == "again" else minus(0, later))
+
+    yield Condition("no move scores more", _any_move(symbolic, TRUE, lambda c: lt(score, total(c))))
+    reached = some_move(symbolic, lambda clause: eq(total(clause), score))
+    idle = conjunction(eq(score, 0), negation(some_move(symbolic)))
+    yield Condition(
+        "some move scores just that, or there is none and the score is 0",
+        conjunction(symbolic.domain, negation(reached), negation(idle)),
+    )
 
 
 def _kernel(symbolic: SymbolicGame, law: Term) -> Iterator[Condition]:
@@ -229,7 +248,8 @@ def follows(symbolic: SymbolicGame, law: Law, claim: Formula, where: str | None)
     if claim.values:
         wrong = negation(eq(known, claimed.term))
     else:
-        wrong = differ(eq(known, 0) if law.values else known, claimed.term)
+        lost = lt(known, 0) if symbolic.scored else eq(known, 0) if law.values else known
+        wrong = differ(lost, claimed.term)
     asked = symbolic.confined(where).domain
     says = f"the formula follows{f' where {where}' if where else ''}"
     return Condition(says, conjunction(asked, disjunction(claimed.fails, wrong)))

@@ -29,9 +29,12 @@ class Clause:
     targets: tuple[SymbolicTarget, ...] = ()
     counters: tuple[tuple[Term, Term], ...] = field(default=(), compare=False)
     """Variables that count a loop's passes, each with the value of the loop's own variable."""
+    points: tuple[Term, ...] = ()
+    """One, if the kind is "gain" or "again"."""
 
     def terms(self) -> list[Term]:
-        return [self.guard, *(x for t in self.targets for x in (*t.coordinates, t.copies))]
+        named = (x for t in self.targets for x in (*t.coordinates, t.copies))
+        return [self.guard, *named, *self.points]
 
     def substituted(self, replacements: Mapping[Term, Term]) -> Clause:
         def new(term: Term) -> Term:
@@ -41,7 +44,9 @@ class Clause:
             SymbolicTarget(tuple(map(new, t.coordinates)), new(t.copies)) for t in self.targets
         )
         variables = tuple(v for v in self.variables if v not in replacements)
-        return Clause(variables, new(self.guard), self.kind, targets)
+        return Clause(
+            variables, new(self.guard), self.kind, targets, points=(*map(new, self.points),)
+        )
 
 
 @dataclass(frozen=True)

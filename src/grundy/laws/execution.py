@@ -146,7 +146,8 @@ class _Executor:
                     )
                     for t in targets
                 )
-                return Effect([Clause((), TRUE, kind, named)], {None: Path(values)})
+                points = (_term(statement.points, values),) * (kind in ("gain", "again"))
+                return Effect([Clause((), TRUE, kind, named, points=points)], {None: Path(values)})
             case form.Fail():
                 return Effect([Clause((), TRUE, "failure")])
             case form.For():

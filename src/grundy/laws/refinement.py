@@ -51,7 +51,7 @@ def _onward(attempts: Attempts, law: Formula, heap: int, budget: Budget) -> str 
     if symbolic.has("split") or symbolic.has("offer"):
         return None
     (name,), term = symbolic.spec.names, read_law(law, symbolic).term
-    play = Play.VALUES if law.values else Play.MISERE if symbolic.spec.misere else Play.OFFERS
+    play = Play.VALUES if law.values else Play.MISERE if symbolic.spec.misere else Play.OUTCOMES
 
     def label(other: int) -> int:
         if other >= heap:

@@ -16,7 +16,7 @@ from grundy.expr import Expression
 from grundy.laws.symbolic import reading
 from grundy.logic.arithmetic import linear
 from grundy.logic.term import Bounds, variable
-from grundy.model.convention import Play
+from grundy.model.convention import Play, unfolded
 from grundy.model.game import Game
 from grundy.rules import integers, read_expression
 from grundy.runtime.budget import Budget
@@ -43,6 +43,8 @@ class Sample:
     """For each axis, whether no position lies beyond the box on it."""
     marks: NDArray[Any]
     targets: tuple[tuple[int, int], ...] = ()
+    scored: bool = False
+    """Whether the marks are of folded scores."""
 
     @cached_property
     def points(self) -> NDArray[np.int64]:
@@ -52,7 +54,8 @@ class Sample:
 
     @cached_property
     def labels(self) -> NDArray[np.int64]:
-        return self.marks[self.marks >= FIRST].astype(np.int64) - FIRST
+        labels = self.marks[self.marks >= FIRST].astype(np.int64) - FIRST
+        return np.asarray(unfolded(labels)) if self.scored else labels
 
     def ascending(self) -> Iterator[tuple[Point, int]]:
         """Each position and its label, by the sum of the coordinates' sizes, then in order."""
@@ -88,6 +91,7 @@ class Sample:
             tuple(self.ranges[i] for i in others),
             tuple(self.closed[i] for i in others),
             self.marks.take(coordinate - self.ranges[axis].start, axis),
+            scored=self.scored,
         )
 
 
@@ -186,7 +190,14 @@ class Sampler:
             raise MemoryLimitError(
                 "Laws are guessed from tables, whose values must be below 2**40."
             )
-        return Sample(self._names, ranges, self._closed(ranges), marks, tuple(self.targets.items()))
+        return Sample(
+            self._names,
+            ranges,
+            self._closed(ranges),
+            marks,
+            tuple(self.targets.items()),
+            self._play is Play.SCORES,
+        )
 
 
 def _volume(ranges: tuple[range, ...]) -> int:

@@ -6,6 +6,7 @@ from typing import Any
 
 from grundy.model.game import Game
 from grundy.model.signature import letters
+from grundy.model.turns import Turns
 from grundy.rules import snapshot
 
 
@@ -22,6 +23,8 @@ class GameSpec:
     where: str | None
     signed: bool
     misere: bool
+    turns: Turns | None = None
+    """If so, the first of the parameters is the turn."""
 
     @property
     def width(self) -> int:
@@ -59,4 +62,5 @@ def spec_of(game: Game, width: int, summands: int, misere: bool) -> GameSpec:
         game.where.text if game.where else None,
         bool(game.signed),
         misere,
+        game.encoded,
     )

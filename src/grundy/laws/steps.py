@@ -84,7 +84,7 @@ class _Steps:
         known = {label for label in seen if label is not None}
         if None in seen:
             return stated in known and (self._values or not stated)
-        play = Play.OFFERS if self._question.play is Play.VALUES else self._question.play
+        play = Play.OUTCOMES if self._question.play is Play.VALUES else self._question.play
         return stated != position_label(Play.VALUES if self._values else play, known)
 
 

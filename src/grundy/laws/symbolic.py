@@ -60,9 +60,10 @@ class SymbolicGame:
         """The condition that the positions were confined to."""
         self.position = tuple(map(variable, spec.names))
         rules, constants = snapshot.restore(spec.rules)
-        shape, bare = integers(spec.width), len(spec.parameters) == 1 and not spec.starred
+        self.scored = bool(spec.turns and spec.turns.scored)
+        shape, own = integers(spec.width), len(spec.parameters) - bool(spec.turns)
         try:
-            self.form = read_rules(rules, bare, shape)
+            self.form = read_rules(rules, own == 1 and not spec.starred, shape, spec.turns)
             where = spec.where and read_expression(
                 Expression(spec.where), shape, spec.bind_rules, constants, True
             )

@@ -129,7 +129,7 @@ def first_fault(
 ) -> int | None:
     """A heap whose label is not the one that the labels of its options give."""
     misere, start, stop, step = symbolic.spec.misere, law.start, reach(law, window), window.modulus
-    play = Play.VALUES if law.values else Play.MISERE if misere else Play.OFFERS
+    play = Play.VALUES if law.values else Play.MISERE if misere else Play.OUTCOMES
     budget.reserve_table(stop - start, 8 * law.labels.itemsize)
     labels, changes = law.first(stop - start), _changes(symbolic, window, prover, start)
     for first in range(start, start + step):

@@ -153,6 +153,12 @@ def _of_words(alphabet: str) -> Iterator[Feature]:
                 Feature(f"(len({{a}}) - len({{a}}.{side}strip({c})))", 4, True) for side in "lr"
             )
             yield Feature(f"({{a}}.count({c}) // 2)", 4, True)
+    for c, row in itertools.product(letters if few else (), ("{x} {y}", "{x} {y} {i}")):
+        names, shifts = row.split(), ("{a}", "{a}[1:]", "{a}[2:]")
+        runs = f"{', '.join(names)} in zip({', '.join(shifts[: len(names)])})"
+        yield Feature(
+            f"sum({' == '.join(names)} == {c} for {runs})", 2 + len(names), len(letters) == 2
+        )
     for c, d in itertools.permutations(letters, 2) if few else ():
         yield Feature(f"({{a}}[::2].count({c}) + {{a}}[1::2].count({d}))", 4, len(letters) == 2)
 

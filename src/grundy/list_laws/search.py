@@ -52,13 +52,16 @@ class Inductions:
         lost = [point for point in self._points if is_lost(*point)[0]]
         won = [p for p in self._points if not is_lost(*p)[0] and (not misere or self._has_move(p))]
         moves = strategy.replies(rules, law, lost, self._filled, budget, False) if misere else {}
-        served = strategy.replies(rules, law, won, self._filled, budget)
 
         def checked(replies: tuple[ListReply, ...]) -> ListInduction:
             proof = ListInduction(law, ranking, replies, (*moves,))
             require(rules, induction.replies_win(rules, proof), budget)
             return proof
 
+        with contextlib.suppress(UndecidedError):
+            if plain := strategy.by_classes(rules, law):
+                return checked(plain)
+        served = strategy.replies(rules, law, won, self._filled, budget)
         with contextlib.suppress(UndecidedError):
             return checked(strategy.with_tests(rules, served, won, self._filled, budget))
         return checked((*served,))

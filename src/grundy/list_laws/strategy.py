@@ -5,6 +5,7 @@ import functools
 import itertools
 import operator
 import random
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -227,6 +228,7 @@ def replies(
             return bool(induction.made(rules, reply))
         return False
 
+    most = 2 * _MOST_REPLIES * (rules.spec.turns.sides if rules.spec.turns else 1)
     while left:
         glance = rng.sample(left, min(_GLANCE, len(left)))
         ranked = sorted(every, key=lambda reply: -len(served(reply, glance)))
@@ -235,7 +237,7 @@ def replies(
             key=lambda r: len(served(r, left)),
             default=None,
         )
-        if not best or not served(best, left) or len(chosen) == 2 * _MOST_REPLIES:
+        if not best or not served(best, left) or len(chosen) == most:
             place = show(rules.spec.coordinates(left[0]))
             raise UndecidedError(f"no simple strategy was found, as at {place}")
         chosen[best] = served(best, points)
@@ -247,6 +249,19 @@ def replies(
             simplest = next(filter(readable, serving))
             chosen = {simplest: served(simplest, points)} | chosen
     return chosen
+
+
+def by_classes(rules: ListRules, law: str) -> tuple[ListReply, ...]:
+    """For a law in tallies of remainders: a move at the first item of each class."""
+    blanks = spelling(rules.spec, ["i"])
+    tests = dict.fromkeys(re.findall(r"sum\(\w+ (% \d+ == \d+) for ", law))
+    firsts = [(first_index(f"{{x}} {test}", "0").format(**blanks),) for test in tests]
+    shapes = [[chosen.kind for chosen in kind.choices] for kind in rules.kinds]
+    if len(firsts) < 2 or any(shape not in ([], ["place"]) for shape in shapes):
+        return ()
+    return tuple(
+        ListReply(k, x) for k, shape in enumerate(shapes) for x in (firsts if shape else [()])
+    )
 
 
 def with_tests(

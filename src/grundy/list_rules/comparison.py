@@ -45,7 +45,9 @@ def drawn(spec: ListSpec, rng: random.Random, length: int, top: int) -> Point:
     )
     if spec.where and rng.random() < 0.3:  # Few rows would rise by chance.
         items.sort()
-    scalars = (rng.randint(0, max(4, min(top, 9))) for _ in spec.scalars)
+    scalars = [rng.randint(0, max(4, min(top, 9))) for _ in spec.scalars]
+    if spec.turns:
+        scalars[0] = rng.choice([*spec.turns.span, *[1, spec.turns.sides] * 3])
     return (*scalars, (*items,))
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from grundy.errors import UndecidedError
 from grundy.list_rules.rules import ListRules
-from grundy.logic.formulas import FALSE, conjunction, disjunction, negation
+from grundy.logic.arithmetic import number
+from grundy.logic.formulas import FALSE, conjunction, disjunction, negation, substitute
 from grundy.logic.term import Model, Term
 from grundy.runtime.budget import Budget
 
@@ -29,8 +30,10 @@ class OpenError(UndecidedError):
 def require(rules: ListRules, conditions: Iterable[ListCondition], budget: Budget) -> list[str]:
     """What they say. Raises `UndecidedError` unless all hold."""
     letters, steps = len(rules.spec.alphabet) or None, list[str]()
-    for says, violation in conditions:
-        formula = conjunction(rules.domain, violation)
+    turns = rules.spec.turns
+    cases = [{rules.position.scalars[0]: number(turn)} for turn in turns.span] if turns else [{}]
+    for (says, violation), case in ((x, case) for x in conditions for case in cases):
+        formula = substitute(conjunction(rules.domain, violation), case)
         if formula is not FALSE and (key := (require, formula, letters)) not in budget.facts:
             from grundy.logic.lists import decide
 

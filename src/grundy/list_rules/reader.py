@@ -35,6 +35,7 @@ from grundy.logic import formulas
 from grundy.logic.arithmetic import minus, number, plus
 from grundy.logic.formulas import FALSE, conjunction, eq, le, negation
 from grundy.logic.term import Term
+from grundy.model.options import Result
 from grundy.rules import values as fixed
 from grundy.rules.form import Const
 from grundy.rules.values import Static, Unknown, UnsupportedError
@@ -59,6 +60,9 @@ def _stored(node: ast.AST) -> frozenset[str]:
     return frozenset(names | {n.arg for n in _own(node) if isinstance(n, ast.arg)})
 
 
+NO_RESULT = 2
+
+
 @functools.lru_cache(500)
 def _first_line(node: ast.stmt) -> str:
     return ast.unparse(node).partition("\n")[0].removesuffix(":")
@@ -78,6 +82,8 @@ def lift(flow: ListFlow, thing: Any) -> Value:
             return lift(flow, thing.value)
         case fixed.Seq():
             return lift(flow, thing.kind(thing.items)) if thing.kind is tuple else Static(thing)
+        case Result():
+            return of_items([number(thing.value)], Result)
         case range():
             return ListRange(number(thing.start), number(thing.stop), thing.step)
         case str() | tuple() | list() | frozenset() | dict() if len(thing) <= _LONGEST_CONSTANT:
@@ -94,8 +100,10 @@ def lift(flow: ListFlow, thing: Any) -> Value:
 class _CallFrame:
     """The labels and the visitor of one call."""
 
-    def __init__(self, scope: CallScope, visit: Visit | None) -> None:
-        self.scope, self.visit = scope, visit
+    def __init__(self, scope: CallScope, visit: Visit | None, ends: bool) -> None:
+        """One that `ends` may return a result."""
+        self.scope, self.visit, self.ends = scope, visit, ends
+        self.nothing = of_items([number(NO_RESULT)], Result) if ends else NONE
         self.loops: list[tuple[object, object]] = []
 
 
@@ -120,9 +128,18 @@ class ListReader:
         """Those that the rules yield, or return in a list."""
         each(self.flow, self._result(rules, bound), visit)
 
-    def run(self, function: Closure, bound: Mapping[str, Value], visit: Visit | None) -> Value:
+    def result(self, rules: Closure, bound: Mapping[str, Value], visit: Visit) -> Term:
+        """As `moves`, for a generator. It gives the value of a `Result`, or `NO_RESULT`."""
+        value = self.run(rules, bound, visit, True)
+        if not (isinstance(value, ListItems) and value.kind is Result and value.items):
+            raise unsupported("return", value)
+        return integer(value.items[0])
+
+    def run(
+        self, function: Closure, bound: Mapping[str, Value], visit: Visit | None, ends: bool = False
+    ) -> Value:
         flow, node, line = self.flow, function.node, self.flow.line
-        frame = _CallFrame(CallScope(function.names, _stored(node), function.parent), visit)
+        frame = _CallFrame(CallScope(function.names, _stored(node), function.parent), visit, ends)
         if self._depth > _DEEPEST:
             raise UnsupportedError("call a function from within itself")
         self._depth += 1
@@ -131,7 +148,7 @@ class ListReader:
         body = [ast.Return(node.body)] if isinstance(node, ast.Lambda) else node.body
         with flow.catching(frame):
             self._block(body, frame)
-            flow.set(frame, NONE)
+            flow.set(frame, frame.nothing)
         self._depth -= 1
         flow.line = line
         return flow.state.slots.pop(frame)
@@ -191,8 +208,8 @@ class ListReader:
                 self._loop(node, frame)
             case ast.Break() | ast.Continue():
                 flow.leave(frame.loops[-1][isinstance(node, ast.Continue)])
-            case ast.Return(value) if not (value and frame.visit):
-                flow.set(frame, self.evaluate(value, scope) if value else NONE)
+            case ast.Return(value) if frame.ends or not (value and frame.visit):
+                flow.set(frame, self.evaluate(value, scope) if value else frame.nothing)
                 flow.leave(frame)
             case ast.FunctionDef(decorator_list=[]):
                 self._store(scope, node.name, self._closure(node, scope))

@@ -29,7 +29,7 @@ def rules_of(game: Game, misere: bool, budget: Budget) -> ListRules:
     if (key := (rules_of, game, misere)) not in budget.facts:
         budget.spend(_READING_STEPS)
         try:
-            if game.signed or game.loopy or game.offers:
+            if game.signed or game.loopy or game.offers or game.turns:
                 raise NotPlainError(
                     "For any length, the rules may not be signed or loopy, nor offer."
                 )
@@ -59,7 +59,7 @@ def parts_of(rules: ListRules, budget: Budget) -> tuple[Parts, list[str]] | None
             lambda: LetterRuns(rules, _words(rules), budget),
             lambda: Heads(rules, _words(rules)),
         ]
-    for way in ways if not rules.spec.misere else ():
+    for way in () if rules.spec.misere or rules.spec.turns else ways:
         with contextlib.suppress(*_FAILURES):
             parts = way()
             parts.source({})

@@ -7,7 +7,7 @@ letter's place in the alphabet. The other parameters are the *scalars*.
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from grundy.errors import BeyondError, NotPlainError
@@ -15,7 +15,7 @@ from grundy.expr import FUNCTIONS, Expression
 from grundy.list_rules import sequences
 from grundy.list_rules.flow import Failure, ListFlow, LoopChoice
 from grundy.list_rules.operators import truth
-from grundy.list_rules.reader import ListReader, lift
+from grundy.list_rules.reader import NO_RESULT, ListReader, lift
 from grundy.list_rules.values import (
     CallScope,
     Closure,
@@ -27,12 +27,13 @@ from grundy.list_rules.values import (
     unsupported,
 )
 from grundy.logic.arithmetic import number
-from grundy.logic.formulas import TRUE, conjunction, disjunction, le, lt, negation
+from grundy.logic.formulas import TRUE, conjunction, disjunction, eq, le, lt, negation
 from grundy.logic.lists.evaluation import evaluator
 from grundy.logic.lists.folds import ITEMS, PLACE, conjuncts, fold, item
 from grundy.logic.term import Term, variable
 from grundy.model.game import Game
-from grundy.model.options import Coordinates
+from grundy.model.options import Coordinates, Result
+from grundy.model.turns import OVER, Turns
 from grundy.rules import snapshot
 from grundy.rules.values import UnsupportedError
 
@@ -53,6 +54,8 @@ class ListSpec:
     """Empty for piles."""
     where: str | None
     misere: bool
+    turns: Turns | None = None
+    """If so, the first of the names is the turn."""
 
     @property
     def scalars(self) -> tuple[str, ...]:
@@ -90,7 +93,7 @@ def spec_of(game: Game, misere: bool) -> ListSpec:
     names = signature.named if game.alphabet else (*signature.named, name)
     rules = snapshot.take(game.rules, game.constants)
     where = game.where.text if game.where else None
-    return ListSpec(rules, names, name, game.alphabet, where, misere)
+    return ListSpec(rules, names, name, game.alphabet, where, misere, game.encoded)
 
 
 class Symbolic(NamedTuple):
@@ -255,20 +258,62 @@ class ListRules:
             names = [
                 x.arg for x in (*given.posonlyargs, *given.args, *filter(None, [given.vararg]))
             ]
-            if names != [*spec.names] or bool(given.vararg) == bool(spec.alphabet):
+            own = spec.names[bool(spec.turns and not spec.turns.players) :]
+            if names != [*own] or bool(given.vararg) == bool(spec.alphabet):
                 raise UnsupportedError("are wrapped in another function")
-
-            def visit(move: Value) -> None:
-                target = self._target(flow, move)
-                guard = conjunction(*flow.state.path)
-                flow.moves.append(MoveKind((*flow.choices,), guard, target, flow.line, self.names))
-
-            ListReader(flow).moves(rules, {**rules.defaults, **self._bound(self.position)}, visit)
+            bound = {**rules.defaults, **self._bound(self.position)}
+            if spec.turns:
+                self._read_turns(flow, rules, bound, spec.turns)
+            else:
+                ListReader(flow).moves(
+                    rules, bound, lambda x: self._add(flow, self._target(flow, x))
+                )
         except (UnsupportedError, BeyondError, RecursionError) as error:
             cause = f"use {error}" if isinstance(error, BeyondError) else error
             cause = "are too long when written out" if isinstance(error, RecursionError) else cause
             raise NotPlainError(f"The rules {cause}{flow.place}.") from None
         return [kind for kind in flow.moves if isinstance(kind, MoveKind)], flow.failures
+
+    def _add(self, flow: ListFlow, target: Symbolic) -> None:
+        guard = conjunction(*flow.state.path)
+        flow.moves.append(MoveKind((*flow.choices,), guard, target, flow.line, self.names))
+
+    def _read_turns(
+        self, flow: ListFlow, rules: Closure, bound: dict[str, Value], turns: Turns
+    ) -> None:
+        """As `rules.turns.read_turns`."""
+        if turns.scored or turns.repeats:
+            raise UnsupportedError("use gain or again")
+        (turn, *others), name = self.position.scalars, self.spec.names[0]
+
+        def side(mover: int) -> None:
+            def visit(move: Value) -> None:
+                scalars, items = self._target(flow, move)
+                self._add(flow, Symbolic((number(turns.after(mover, False)), *scalars), items))
+
+            own = {key: value for key, value in bound.items() if key != name}
+            own |= {name: flow.word(turns.players[mover - 1])} if turns.players else {}
+            start = len(flow.moves)
+            worth = ListReader(flow).result(rules, own, visit)
+            moved = (kind.guard for kind in flow.moves[start:] if isinstance(kind, MoveKind))
+            ends = negation(eq(worth, NO_RESULT))
+            flow.require(
+                negation(conjunction(ends, disjunction(*moved))), "a result follows a yield"
+            )
+            shown = [x.value for x in Result if turns.shows(x)]
+            flow.require(
+                disjunction(*(eq(worth, x) for x in (NO_RESULT, *shown))),
+                "the code shows no such result",
+            )
+            closes = disjunction(*(eq(worth, x) for x in shown if turns.closes(mover, x)))
+            last, flow.line = (
+                Symbolic((number(OVER), *others), self.position.items),
+                "return the result",
+            )
+            flow.branch(closes, lambda: self._add(flow, last), lambda: None)
+
+        for mover in range(1, turns.sides + 1):
+            flow.branch(eq(turn, mover), partial(side, mover), lambda: None)
 
     @property
     def kinds(self) -> list[MoveKind]:
@@ -280,13 +325,15 @@ class ListRules:
         return self._moves[1]
 
     def _target(self, flow: ListFlow, move: Value) -> Symbolic:
-        spec, count = self.spec, len(self.spec.scalars)
+        """Without the turn."""
+        spec, hidden = self.spec, bool(self.spec.turns)
+        count = len(spec.scalars) - hidden
         seq = sequences.sequence(flow, move, "yield")
         if spec.alphabet and count:
             if seq.kind is str or len(given := seq.items or ()) != count + 1:
                 raise unsupported("yield", seq)
-            values = dict(zip(spec.names, given, strict=True))
-            scalars = [integer(values[name]) for name in spec.scalars]
+            values = dict(zip(spec.names[hidden:], given, strict=True))
+            scalars = [integer(values[name]) for name in spec.scalars[hidden:]]
             seq = sequences.sequence(flow, values[spec.list_name], "yield as a word")
         else:
             flow.require(le(count, sequences.length(flow, seq)), "a position is too short")

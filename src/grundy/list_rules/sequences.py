@@ -36,6 +36,7 @@ from grundy.logic.formulas import (
 from grundy.logic.lists import folds
 from grundy.logic.lists.folds import LENGTH, PLACE
 from grundy.logic.term import Term
+from grundy.model.options import Result
 from grundy.rules.values import Static
 
 LONGEST_UNROLLED, _NEAR = 64, 3
@@ -76,7 +77,7 @@ def sequence(flow: ListFlow, value: Value, action: str) -> ListItems:
     found = of_span(flow, value) if isinstance(value, ListRange) else value
     if isinstance(found, Letter):
         return of_items([found], str)
-    if not isinstance(found, ListItems):
+    if not isinstance(found, ListItems) or found.kind is Result:
         raise unsupported(action, value)
     return found
 

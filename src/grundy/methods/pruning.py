@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from grundy.engines.definition import Definition
 from grundy.engines.oracle import Oracle
+from grundy.errors import NotPlainError
 from grundy.model.boards import Rectangles
 from grundy.model.coins import CoinGame
 from grundy.model.convention import Play
@@ -15,7 +16,7 @@ from grundy.model.game import Game, Piece
 from grundy.model.grids import GridGame
 from grundy.model.options import Option
 from grundy.planning.context import Context
-from grundy.planning.costs import is_compiled
+from grundy.planning.costs import splits
 from grundy.planning.problem import Problem, Proposal, Reply, Want
 from grundy.runtime.budget import Budget
 
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 IN_FULL = 100_000
 """A game of so few positions is searched in full, which finds any error or cycle in its rules."""
+_UNSPLIT = 30
+"""So many times as many, where no move splits, since pruning then seldom repays its overhead."""
 _FEW, _DEEP = 1000, 20_000
 """Positions after which the rules are read, to see if they compile; and a depth of mere chains."""
 
@@ -38,7 +41,10 @@ def propose(problem: Problem, context: Context) -> Reply:
             else "there are no nim-values"
         )
     made, budget, saved = context.kept(_made), context.budget, context.saved
-    wanted = (wants_pruning(piece, budget, saved.resumable) for piece in problem.pieces)
+    wanted = (
+        wants_pruning(piece, budget, saved.resumable, problem.alone and problem.one_move)
+        for piece in problem.pieces
+    )
     if not (boards or (not problem.box and (game in made or game.engine or any(wanted)))):
         return "the positions are whole numbers, or few"
     if game not in made:
@@ -78,7 +84,7 @@ class _EnoughError(Exception):
     pass
 
 
-def wants_pruning(piece: Piece, budget: Budget, resumable: bool) -> bool:
+def wants_pruning(piece: Piece, budget: Budget, resumable: bool, outcome: bool) -> bool:
     """For a user's game. Whole numbers have tables and laws, unless the game asks for it."""
     game, at = piece
     if game.engine or game.loopy or game.closed_form or isinstance(game, CoinGame | GridGame):
@@ -87,9 +93,10 @@ def wants_pruning(piece: Piece, budget: Budget, resumable: bool) -> bool:
         return True
     if all(type(x) is int for x in at):
         return False
-    if resumable:
-        return True
+    if resumable or (outcome and not splits(game)):
+        return resumable
     compiled: bool | None = None
+    most = IN_FULL * (1 if splits(game) else _UNSPLIT)
 
     def spend(steps: float) -> None:
         nonlocal compiled
@@ -98,16 +105,20 @@ def wants_pruning(piece: Piece, budget: Budget, resumable: bool) -> bool:
             budget.report("Searching", count)
         budget.spend(steps)
         if compiled is None and count + len(search.path) > _FEW:
-            compiled = is_compiled(game, at)
-        if compiled or count > IN_FULL or len(search.path) > _DEEP:
+            from grundy.rules.read import shape_for
+
+            compiled = False
+            with contextlib.suppress(NotPlainError):
+                compiled = bool(shape_for(game, at, [*search.labels], budget))
+        if compiled or count > most or len(search.path) > _DEEP:
             raise _EnoughError
 
     search = Definition(game, Play.VALUES, budget, spend, budget.memos)
     with contextlib.suppress(_EnoughError):
         search.label(at)
         return False
-    if wanted := not compiled and len(search.labels) > IN_FULL:
-        del budget.memos[game, Play.VALUES]
+    if wanted := not compiled and len(search.labels) > most:
+        search.labels.clear()
     return wanted
 
 

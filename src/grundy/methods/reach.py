@@ -1,13 +1,17 @@
 """A far position from which play reaches few others needs no table."""
 
+import contextlib
+
+from grundy.errors import MemoryLimitError
 from grundy.model.convention import Play
+from grundy.model.game import Piece
 from grundy.planning import costs
 from grundy.planning.codes import Codes
 from grundy.planning.context import Context
 from grundy.planning.problem import Problem, Proposal, Reply
 
-_STEPS = 5e6
-"""The table goes on from this search, so more would only put off the search for a law."""
+_GLANCE, _STEPS = 2e5, 5e6
+"""For Python alone, and in all. More would only put off the search for a law."""
 
 
 def propose(problem: Problem, context: Context) -> Reply:
@@ -22,7 +26,15 @@ def propose(problem: Problem, context: Context) -> Reply:
     if any(cost.moves >= costs.MANY_MOVES or game.fault(at) for (_, at), cost in far.items()):
         return "the start has very many moves"
 
+    def settles(piece: Piece) -> bool:
+        """A search that is wide but not deep goes on in a hash table, if the rules compile."""
+        with budget.allowance(_GLANCE if costs.is_compiled(*piece) else _STEPS):
+            return costs.search(problem.play, piece, budget)
+        with contextlib.suppress(MemoryLimitError):
+            return problem.oracles.label([game.part(piece[1])]) >= 0
+        return False
+
     def run() -> bool:
-        return all(costs.search(problem.play, piece, budget) for piece in far)
+        return all(map(settles, far))
 
     return Proposal(run, _STEPS, turn=_STEPS, then=lambda _: context.plainly(problem))

@@ -23,7 +23,7 @@ def for_outcomes(problem: Problem, context: Context) -> Reply:
         return "with no nim-values, every sweep is one of outcomes"
     if problem.want is Want.VALUE or not problem.alone:
         return "nim-values are wanted"
-    return _propose(problem, context, Play.OFFERS)
+    return _propose(problem, context, Play.OUTCOMES)
 
 
 def _propose(problem: Problem, context: Context, play: Play) -> Reply:

@@ -20,6 +20,11 @@ Kind = Literal[
     "line",
     "covered",
     "cross",
+    "dot",
+    "gap",
+    "across",
+    "down",
+    "tile",
 ]
 Clicks = Iterable[Iterable[Hashable]]
 """The ways to make one move, each a set of shapes by their keys."""

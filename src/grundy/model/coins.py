@@ -38,7 +38,7 @@ class _Rows(Game):
         super().__init__(rules)
         self._heads = heads
 
-    def options(self, position: Coordinates) -> Iterator[Option]:
+    def options(self, position: Coordinates, paired: bool = False) -> Iterator[Option]:
         (row,), origin = position, self._heads.origin
         for n in range(origin, row.bit_length() + origin):
             for coins in self._heads.others(n) if row >> (n - origin) & 1 else ():
@@ -106,7 +106,7 @@ class CoinGame(Game):
         except Exception as error:
             raise faults.failure(self, self._others, (n,), error, moves) from error
 
-    def options(self, position: Coordinates) -> Iterator[Option]:
+    def options(self, position: Coordinates, paired: bool = False) -> Iterator[Option]:
         return (Split(tuple((coin,) for coin in coins)) for coins in self.others(*position))
 
     def __call__(self, *row: Any) -> Position:

@@ -21,6 +21,8 @@ def game(
     symmetric: bool = False,
     signed: bool = False,
     loopy: bool = False,
+    players: tuple[str, str] | None = None,
+    endless: str | None = None,
     offers: bool = False,
     describe: Describer | None = None,
     canonical: Callable[..., Any] | None = None,
@@ -35,7 +37,9 @@ def game(rules: Rules | None = None, /, **promises: Any) -> Game | Callable[[Rul
         misere: whoever cannot move wins.
         symmetric: the order of the coordinates does not matter.
         signed: integer coordinates may be negative.
-        loopy: positions may repeat.
+        loopy: positions may repeat, and endless play is a draw.
+        players: their names, of which the first starts. The rules take the mover's name first.
+        endless: positions may repeat, and endless play wins for the player of this name.
         offers: the rules use `offer`, in a way that cannot be seen from their code.
         describe: from a position and what the rules yield there, to that move in words.
         canonical: from coordinates to a position of the same nim-value, such as the least of a

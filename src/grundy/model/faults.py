@@ -1,8 +1,9 @@
 """Messages about faults in a user's rules, which show the file, the line and the position."""
 
+import collections
 import inspect
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from grundy.errors import RulesError
@@ -12,8 +13,9 @@ from grundy.model.signature import Signature
 from grundy.words import series, show
 
 RETURNED = (
-    "a generator returns a value, which is no move and no result. Yield each move; a bare `return` "
-    "ends them, and whoever has no move loses unless the game is misère"
+    "a generator returns a value, which is no move and no result. Yield each move. To end the "
+    "game, write `return WIN`, `return LOSE` or `return DRAW` in the rules themselves; a bare "
+    "`return` leaves the player with no move"
 )
 
 
@@ -25,7 +27,7 @@ class Faulty(Protocol):
     rules: Any
 
     def show(self, coordinates: Coordinates) -> str: ...
-    def options(self, position: Coordinates) -> Iterator[Option]: ...
+    def line_of(self, origin: Coordinates, target: Coordinates) -> int | None: ...
 
 
 class Caveat(str):
@@ -72,13 +74,25 @@ def failure(
 
 def about_move(game: Faulty, origin: Coordinates, target: Coordinates, remark: str) -> str:
     """A remark about a move, placed at the line that yields it."""
-    moves, line = iter(game.rules(*origin)), None
-    for option, _ in zip(game.options(origin), moves, strict=False):
-        if _text(target) in map(_text, targets(option)):
-            line = _line_of(moves)
-            break
     message = f"the move from {game.show(origin)} to {game.show(target)} {remark}"
+    line = game.line_of(origin, target)
     return inspection.located(inspection.filename_of(game.rules), line, message)
+
+
+def line_among(options: Iterable[Option], moves: Iterable[Any], target: Coordinates) -> int | None:
+    """Of the first move that names the target. The `moves` are the options as they are yielded."""
+    waiting = iter(moves)
+    for option, _ in zip(options, waiting, strict=False):
+        if _text(target) in map(_text, targets(option)):
+            return _line_of(waiting)
+    return None
+
+
+def last_line(moves: Iterable[Any]) -> int | None:
+    """The line at which a fresh generator ends."""
+    frame = getattr(moves, "gi_frame", None)
+    collections.deque(moves, 0)
+    return getattr(frame, "f_lineno", None) or _line_of(moves)
 
 
 def change_of_type(game: Faulty, origin: Coordinates, target: Coordinates) -> str | None:

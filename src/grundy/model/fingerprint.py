@@ -167,7 +167,8 @@ class _Fingerprinter:
                 hooks = (thing.rules, thing.canonical, thing.components)
                 promises = (thing.misere, thing.symmetric, thing.signed, thing.loopy)
                 where = thing.where and (thing.where.text, thing.constants)
-                return self.read((*hooks, *promises, where, thing.arguments))
+                sides = [(thing.players, thing.endless)] * bool(thing.players)
+                return self.read((*hooks, *promises, where, thing.arguments, *sides))
             case CodeType():
                 with contextlib.suppress(OSError, SyntaxError):
                     source = inspect.getsource(thing)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import inspect
 import operator
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from types import FunctionType, GeneratorType
-from typing import Any, cast
+from types import GeneratorType
+from typing import Any
 
 from grundy.errors import InputError, RulesError
 from grundy.expr import Expression
@@ -16,13 +16,32 @@ from grundy.model import changes, faults, inspection, watching
 from grundy.model.code import Code
 from grundy.model.displayed import Displayed
 from grundy.model.move import Move
-from grundy.model.options import Coordinates, Offer, Option, Split, in_order, offer, targets
+from grundy.model.options import (
+    Coordinates,
+    Gain,
+    Offer,
+    Option,
+    Result,
+    Split,
+    in_order,
+    is_end,
+    offer,
+    rebuilt,
+    targets,
+)
 from grundy.model.signature import Signature
+from grundy.model.turns import Turns, named_players, turns_of
 from grundy.words import full_repr, plural, show
 
 Rules = Callable[..., Iterable[Any]]
 Describer = Callable[[Any, Any], str | None]
-_MANY = 100
+NO_SUMS = (
+    "a game with players, results, points or `again` has no nim-values, so it takes no split and "
+    "no sum. Make all the parts coordinates of one position"
+)
+_UNSEEN = "which their code does not show. Write it by its name, in the rules or in a helper"
+_SPECIAL = frozenset({Split, Offer, Gain, Result})
+_MANY = 16
 """With more coordinates, it pays to look at them all at once."""
 
 
@@ -38,7 +57,7 @@ class ClosedForm:
 
 
 class Game:
-    """An impartial game, made by `@game`. Call it with coordinates to get a position."""
+    """A game, made by `@game`. Call it with coordinates to get a position."""
 
     def __init__(
         self,
@@ -50,6 +69,8 @@ class Game:
         symmetric: bool = False,
         signed: bool = False,
         loopy: bool = False,
+        players: tuple[str, str] | None = None,
+        endless: str | None = None,
         offers: bool = False,
         describe: Describer | None = None,
         canonical: Callable[..., Any] | None = None,
@@ -64,13 +85,20 @@ class Game:
                 raise RulesError(f"{name} takes a function with the parameters of the rules.")
         self.rules, self.canonical, self.components = rules, canonical, components
         self._take_name_of(rules)
-        self.signature = Signature(rules)
+        self.players, self.endless = named_players(players, endless), endless
+        self.turn = 1
+        """That of the player to move: 1 for the first of the `players`, and 2 for the second."""
+        self.variants: dict[object, Game] = {(1, bool(misere)): self}
+        """The same rules with the other player to move, and the like. They all share this."""
+        self.encoded: Turns | None = None
+        """The meaning of the first coordinate, if that is the turn."""
+        self.signature = Signature(rules, bool(self.players))
         self.where = None if where is None else Expression(where)
         self.alphabet = _letters(alphabet, self.signature)
         self.misere = misere
         self.symmetric = symmetric
         self.signed = signed
-        self.loopy = loopy
+        self.loopy = loopy or endless is not None
         self.describe = describe
         self.closed_form: ClosedForm | None = None
         self.code: Code | None = None
@@ -89,7 +117,7 @@ class Game:
         self._offers = offers
         free = self.where and self.where.names.difference(self.signature.bind(self.signature.named))
         self._enclosing = inspection.enclosing(rules, free) if free else {}
-        self._watched: dict[int, Callable[..., Any]] = {}
+        self._watched: dict[object, Callable[..., Any]] = {}
 
     def _take_name_of(self, function: Callable[..., Any]) -> None:
         self.name: str = getattr(function, "__name__", "game")
@@ -108,8 +136,11 @@ class Game:
         """What completion offers is what is public."""
         return [name for name in super().__dir__() if name[0] == "_" or name in ("name", "rules")]
 
-    def __reduce__(self) -> str:
-        return self._qualified_name  # Copied and pickled by name, as functions are.
+    def __reduce__(self) -> Any:
+        """Copied and pickled by name, as functions are."""
+        first = next(iter(self.variants.values()))
+        usual = (first.turn, first.misere) == (self.turn, self.misere)
+        return self._qualified_name if usual else (first.moved_by, (self.turn, self.misere))
 
     def __call__(self, *coordinates: Any) -> Position:
         """A position. A one-coordinate game takes several, and gives their sum."""
@@ -122,7 +153,50 @@ class Game:
         """Whether the rules use `offer`, so that positions have outcomes but no nim-values."""
         if self._offers or self.code:
             return self._offers
-        return inspection.mentions(self.rules, cast(FunctionType, offer))
+        return inspection.mentions(self.rules, offer)
+
+    @cached_property
+    def turns(self) -> Turns | None:
+        """If the players differ, or the rules state results, keep a score or use `again`."""
+        if not self.players and (self.code or self.closed_form or self.engine):
+            return None
+        return turns_of(self.rules, self.players, self.loopy)
+
+    @property
+    def scored(self) -> bool:
+        return bool(self.turns and self.turns.scored)
+
+    @property
+    def player(self) -> str | None:
+        """The name of the player to move."""
+        return self.players[self.turn - 1] if self.players else None
+
+    @property
+    def opponent(self) -> Game:
+        """This game once the turn has passed."""
+        return self.moved_by(3 - self.turn) if self.players else self
+
+    def moved_by(self, turn: int, misere: bool | None = None) -> Game:
+        key = turn if self.players else 1, bool(self.misere if misere is None else misere)
+        if key not in self.variants:
+            self.variants[key] = variant = object.__new__(type(self))
+            vars(variant).update(vars(self), turn=key[0], misere=key[1])
+        return self.variants[key]
+
+    def played(self, first: str | None, misere: bool | None) -> Game:
+        """As a question has it: with this player to move, and under this convention."""
+        if first is not None and not self.players:
+            raise InputError(f"{self!r} has no players to choose from: both have the same moves.")
+        if not self.turns:
+            return self
+        if self.scored and (self.misere if misere is None else misere):
+            raise InputError(f"{self!r} is played for points, so it has no misère form.")
+        near = [x for x in self.players if x.casefold() == str(first).strip().casefold()]
+        if first is not None and first not in self.players and len(near) != 1:
+            names = " or ".join(self.players)
+            raise InputError(f"The first player is {names}, not {show(first, 40)}.")
+        name = self.player if first is None else first if first in self.players else near[0]
+        return self.moved_by(self.players.index(name) + 1 if name else 1, misere)
 
     @cached_property
     def _lookups(self) -> dict[str, Callable[[], Any]]:
@@ -147,10 +221,11 @@ class Game:
         self._watched.clear()
         vars(self).pop("_lookups", None)
 
-    def watched(self, function: Callable[..., Any]) -> Callable[..., Any]:
+    def watched(self, function: Callable[..., Any], paired: bool = False) -> Callable[..., Any]:
         """One of the game's functions, as it is to be run."""
-        if (found := self._watched.get(id(function))) is None:
-            found = self._watched[id(function)] = watching.watched(function)
+        if (found := self._watched.get(key := (id(function), paired))) is None:
+            ends = function is self.rules and bool(self.turns)
+            found = self._watched[key] = watching.watched(function, ends, paired)
         return found
 
     def __getstate__(self) -> dict[str, Any]:
@@ -241,14 +316,22 @@ class Game:
 
     def option_key(self, option: Option) -> Hashable:
         """Equal for options that leave the same positions."""
+        if isinstance(option, Gain) and (option.points or option.again):
+            return option.points, option.again, *map(self.key, option)
         return isinstance(option, Offer), in_order(map(self.key, targets(option)))
 
-    def options(self, position: Coordinates) -> Iterator[Option]:
-        """Where the moves from a position lead. `admit` checks a target."""
+    def options(self, position: Coordinates, paired: bool = False) -> Iterator[Option]:
+        """Where the moves from a position lead. `admit` checks a target.
+
+        If `paired`, a split may lack pairs of equal parts, which cancel in a nim-value.
+        """
+        if self.turns:
+            yield from (ply for ply in self.plies(position) if not is_end(ply))  # type: ignore[misc]
+            return
         bare, moves = self.signature.bare, None
         try:
-            for move in (moves := self._moves(position)):
-                if type(move) is Split or type(move) is Offer:
+            for move in (moves := self._moves(position, paired)):
+                if type(move) in _SPECIAL:
                     yield self._compound(move)
                 elif bare:
                     yield (move,)
@@ -259,42 +342,107 @@ class Game:
         except (Exception, SystemExit) as error:
             raise faults.failure(self, self.rules, position, error, moves) from error
 
-    def _moves(self, position: Coordinates) -> Iterable[Any]:
-        moves: Iterable[Any] = self.watched(self.rules)(*position)
+    def plies(self, position: Coordinates) -> Iterator[Option | Result]:
+        """With `turns`: the options; or else what ends the game, if the rules return that."""
+        bare, moves, moved = self.signature.bare, None, False
+        try:
+            moves = iter(self._moves(position))
+            while True:
+                try:
+                    move = next(moves)
+                except StopIteration as stop:
+                    if stop.value is not None:
+                        yield self._ending(position, stop.value, moved)
+                    return
+                moved = True
+                if type(move) in _SPECIAL:
+                    yield self._compound(move)
+                else:
+                    yield (move,) if bare else _coordinates(move)
+        except MemoryError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise faults.failure(self, self.rules, position, error, moves) from error
+
+    def ending(self, position: Coordinates) -> Result | Gain | None:
+        """What the rules return at a position, if that ends the game."""
+        first = next(self.plies(position), None) if self.turns else None
+        return first if isinstance(first, Result | Gain) and is_end(first) else None
+
+    def _ending(self, position: Coordinates, value: object, moved: bool) -> Result | Gain:
+        assert self.turns
+        if not (isinstance(value, Result | Gain) and is_end(value)):
+            cause = "a move is yielded, not returned" if type(value) is Gain else faults.RETURNED
+        elif moved:
+            cause = (
+                f"at {self.show(position)}, the rules return {value!r} after a yield. A game ends "
+                "only where there is no move, so test for the end before the first yield"
+            )
+        elif not self.turns.shows(value):
+            cause = f"the rules return {value!r}, {_UNSEEN}"
+        else:
+            return value
+        place = inspection.filename_of(self.rules), faults.last_line(self._moves(position))
+        raise faults.LocatedError(inspection.located(*place, f"{cause}."))
+
+    def _moves(self, position: Coordinates, paired: bool = False) -> Iterable[Any]:
+        if (rules := self._watched.get(paired)) is None:
+            rules = self._watched[paired] = self.watched(self.rules, paired)
+        moves: Iterable[Any] = rules(self.player, *position) if self.players else rules(*position)
+        if type(moves) is GeneratorType:
+            return moves
+        if isinstance(moves, Result | Gain) and self.turns:
+            return _returning(moves)
         if isinstance(moves, str) or not hasattr(moves, "__iter__"):
             raise TypeError(f"the rules must yield each move, but returned {show(moves)}")
         return moves
 
-    def _compound(self, move: Split | Offer) -> Split | Offer:
+    def _compound(self, move: Split | Offer | Gain | Result) -> Option:
+        if isinstance(move, Result) or (type(move) is Gain and not move.positions):
+            raise TypeError(f"{move!r} ends the game, so write `return {move!r}`")
         positions = move.positions
-        if not positions and type(move) is Offer:
+        if type(move) is Gain:
+            if not (self.turns and self.turns.shows(move)):
+                raise TypeError(f"the rules yield {move!r}, {_UNSEEN}")
+        elif self.turns and (type(move) is Split or self.turns.scored):
+            raise TypeError(NO_SUMS if type(move) is Split else "offer does not go with gain")
+        elif not positions and type(move) is Offer:
             raise ValueError("offer() needs a position to choose")
-        for position in positions:
-            if type(position) is Split or type(position) is Offer:
-                raise TypeError("split and offer take positions, not each other")
-        if self.signature.bare:
-            return type(move)(tuple([(position,) for position in positions]))
-        return type(move)(tuple(map(_coordinates, positions)))
+        if not _SPECIAL.isdisjoint(map(type, positions)):
+            raise TypeError("split, offer, gain and again take positions, not each other")
+        return rebuilt(
+            move, (*(zip(positions) if self.signature.bare else map(_coordinates, positions)),)
+        )
+
+    def line_of(self, origin: Coordinates, target: Coordinates) -> int | None:
+        """Of the rules, where they yield this move."""
+        return faults.line_among(self.options(origin), self._moves(origin), target)
 
     def admit(self, origin: Coordinates, target: Coordinates) -> Coordinates:
         """The target of a move with plain integers in it, or an error if it is no position."""
-        for coordinate in target:
+        many = len(target) > _MANY and _all_integers(target)
+        for coordinate in (min(target),) if many else target:
             if type(coordinate) is not str and (type(coordinate) is not int or coordinate < 0):
+                plain = tuple(map(_plain, target))
                 break
         else:
-            if len(target) == len(origin) and self.where is None and not self.alphabet:
+            fits = len(target) == len(origin) or self.signature.takes(len(target))
+            if fits and self.where is None and not self.alphabet:
                 return target
-        plain = tuple(map(_plain, target))
+            plain = target
         if (fault := self.fault(plain)) is None:
             return plain
         raise RulesError(faults.about_move(self, origin, target, f"leaves the game: {fault}."))
 
     def admit_option(self, origin: Coordinates, option: Option) -> Option:
         admitted = tuple(self.admit(origin, target) for target in targets(option))
-        return admitted[0] if isinstance(option, tuple) else type(option)(admitted)
+        return admitted[0] if isinstance(option, tuple) else rebuilt(option, admitted)
 
     def move_text(self, origin: Coordinates, option: Option) -> str:
         """A move in the game's own terms, as a sentence without its full stop."""
+        if isinstance(option, Gain):
+            scoring = f", scoring {show(option.points)}" * bool(option.points)
+            return self.move_text(origin, *option) + scoring + ", and move again" * option.again
         if self.describe:
             written = [self._as_written(target) for target in targets(option)]
             after = written[0] if isinstance(option, tuple) else type(option)(tuple(written))
@@ -336,11 +484,15 @@ class Part:
 
     def after(self, component: Coordinates, option: Option) -> list[tuple[Part, ...]]:
         """What a move leaves of this part: one sum, or one for each choice in an offer."""
-        parts = tuple(type(self)(self.game, target) for target in targets(option))
+        game = self.game if isinstance(option, Gain) and option.again else self.game.opponent
+        parts = tuple(type(self)(game, target) for target in targets(option))
         return [(part,) for part in parts] if isinstance(option, Offer) else [parts]
 
     def move(self, index: int, component: Coordinates, option: Option) -> Move:
         text = self.game.move_text(component, option) + "."
+        if isinstance(option, Gain):
+            points = option.points or (0 if self.game.scored else None)
+            return Move(text, index, option.positions, points=points, again=option.again or None)
         if isinstance(option, Offer):
             return Move(text, index, offer=in_order(option))
         return Move(text, index, to=in_order(option) if isinstance(option, Split) else (option,))
@@ -363,6 +515,15 @@ class Position(Displayed):
     def all_different(self) -> bool:
         return len({*self.parts}) == len(self.parts)
 
+    def played(self, first: str | None, misere: bool | None) -> Position:
+        """As `Game.played`."""
+        games = {game: game.played(first, misere) for game in {part.game for part in self.parts}}
+        if not any(game.turns for game in games):
+            return self
+        if len(self.parts) > 1:
+            raise InputError(no_sum(next(game for game in games if game.turns)))
+        return Position(tuple(Part(games[part.game], part.coordinates) for part in self.parts))
+
     def __add__(self, other: Position) -> Position:
         if not isinstance(other, Position):
             return NotImplemented
@@ -375,6 +536,15 @@ class Position(Displayed):
 
 Piece = tuple[Game, Coordinates]
 """One position of one game, as a summand."""
+
+
+def no_sum(game: Game) -> str:
+    return f"{game!r} cannot be played in a sum, since {NO_SUMS}."
+
+
+def _returning(value: object) -> Generator[Any, None, object]:
+    yield from ()
+    return value
 
 
 def _all_integers(coordinates: Coordinates) -> bool:

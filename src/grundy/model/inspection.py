@@ -11,6 +11,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from enum import Enum
 from pathlib import Path
 from types import CodeType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any
@@ -23,6 +24,10 @@ CACHED = type(functools.cache(len))
 _ONE_SHOT = (enumerate, filter, GeneratorType, map, reversed, zip)
 _FEW = 64
 """Of a longer container, the items are not looked at."""
+Line = tuple[str | None, int]
+"""A file, and the number of a line in it."""
+_NAMES = ("game", "split", "offer", "gain", "again", "WIN", "LOSE", "DRAW")
+_OF_MODULES = ("IMPORT_FROM", "LOAD_ATTR", "LOAD_METHOD")
 _HEAP_TYPE = 1 << 9
 """The flag of a class that is written in Python."""
 
@@ -126,7 +131,8 @@ def _held(thing: Any, names: set[str]) -> list[Any]:
         case MethodType():
             return [thing.__func__, thing.__self__]
         case tuple() | list() | dict() if len(thing) <= _FEW:
-            return [*filter(callable, thing.values() if isinstance(thing, dict) else thing)]
+            items = thing.values() if isinstance(thing, dict) else thing
+            return [item for item in items if callable(item) or isinstance(item, Enum)]
     kinds = (thing if isinstance(thing, type) else type(thing)).__mro__
     spaces = [getattr(thing, "__dict__", {}), *(vars(k) for k in kinds if k.__flags__ & _HEAP_TYPE)]
     wanted = names | {"__call__"} if callable(thing) else names
@@ -170,17 +176,59 @@ def _is_followed(function: FunctionType, home: str) -> bool:
     if filename == home or function.__closure__ or not is_installed(filename):
         return True
     # A package of games may be installed too.
-    knows_us = not {"grundy", "offer", "split"}.isdisjoint(function.__globals__)
+    knows_us = not {"grundy", *_NAMES[1:]}.isdisjoint(function.__globals__)
     return knows_us and module.partition(".")[0] not in ("grundy", *sys.stdlib_module_names)
 
 
-def mentions(function: Callable[..., Any], wanted: FunctionType) -> bool:
-    """Whether a function, or a helper that it names, refers to `wanted` under any name."""
-    return any(
-        # The first case is an import inside the function.
-        {wanted.__name__, "grundy"} <= names or any(value is wanted for value in values)
-        for _, names, values in references(function)
+def uses(function: Callable[..., Any], wanted: Iterable[Any]) -> dict[Any, Line]:
+    """Those of grundy's names that a function or a helper refers to, under any name, and where."""
+    named = {thing: getattr(thing, "__name__", None) or thing.name for thing in wanted}
+    if isinstance(function, Unrun):
+        return {thing: at for thing, at in _written_uses(function, set()) if thing in named}
+    found: dict[Any, Line] = {}
+    for current, _, values in references(function):
+        for thing, name in named.items():
+            if _imports(current, name) or any(value is thing for value in values):
+                found.setdefault(thing, (current.__code__.co_filename, _line_with(current, name)))
+    return found
+
+
+def _imports(function: FunctionType, name: str) -> bool:
+    """Whether the function itself imports grundy, and takes this name from it."""
+    if not {name, "grundy"} <= names_in(function.__code__):
+        return False
+    steps = (
+        step for code in code_objects(function.__code__) for step in dis.get_instructions(code)
     )
+    return any(step.argval == name and step.opname in _OF_MODULES for step in steps)
+
+
+def _line_with(function: FunctionType, name: str) -> int:
+    steps = (
+        step for code in code_objects(function.__code__) for step in dis.get_instructions(code)
+    )
+    lines = (step.positions and step.positions.lineno for step in steps if step.argval == name)
+    return next(filter(None, lines), function.__code__.co_firstlineno)
+
+
+def _written_uses(function: Unrun, seen: set[Unrun]) -> Iterator[tuple[Any, Line]]:
+    seen.add(function)
+    for node in ast.walk(function.node):
+        match node:
+            case ast.Name(id=name):
+                thing = function.names.get(name)
+            case ast.Attribute(value=ast.Name(id=name), attr=attribute):
+                thing = getattr(function.names.get(name), "__dict__", {}).get(attribute)
+            case _:
+                continue
+        if isinstance(thing, Unrun) and thing not in seen:
+            yield from _written_uses(thing, seen)
+        elif callable(thing) or isinstance(thing, Enum):
+            yield thing, (function.filename, node.lineno)
+
+
+def mentions(function: Callable[..., Any], wanted: object) -> bool:
+    return bool(uses(function, [wanted]))
 
 
 def numbers(function: Callable[..., Any]) -> set[int]:
@@ -248,6 +296,6 @@ def summary(error: BaseException) -> str:
 
 
 def import_hint(error: BaseException) -> str:
-    if isinstance(error, NameError) and error.name in ("game", "split", "offer"):
+    if isinstance(error, NameError) and error.name in _NAMES:
         return f". Add: from grundy import {error.name}"
     return ""

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
 
@@ -79,24 +79,27 @@ def counted(game: Game, position: Coordinates, budget: Budget) -> Iterator[Optio
 class Pricing:
     """The steps that a search pays for each move, from a sample of the positions that it opens."""
 
-    def __init__(self, game: Game) -> None:
-        self._game, self._opened, self._next = game, 0, 1
+    def __init__(self, game: Game, paired: bool = False) -> None:
+        """`paired` is as in `Game.options`."""
+        self._game, self._opened, self._next, self._paired = game, 0, 1, paired
         self._slow = False
         self._line = _STEPS_A_LINE * _INTERPRETED ** isinstance(game.rules, Unrun)
         self.move = _STEPS_A_MOVE
 
-    def options(self, position: Coordinates, spend: Spend, limited: bool) -> Iterator[Option]:
+    def options(
+        self, position: Coordinates, spend: Spend, limited: Callable[[], bool]
+    ) -> Iterator[Option]:
         """In a `limited` search, rules that were too slow to be priced are metered."""
         self._opened += 1
         if self._opened == self._next:
             self._next *= 2  # So the samples cost next to nothing.
-            options = self._game.options(position)
+            options = self._game.options(position, self._paired)
             if (
                 first := self._sample(options, _FIRST_SAMPLE + self._opened * self.move)
             ) is not None:
                 return itertools.chain(first, options)
-        slow = self._slow and limited
-        return metered(self._game, position, spend) if slow else self._game.options(position)
+        options = self._game.options(position, self._paired)
+        return _traced(options, spend) if self._slow and limited() else options
 
     def _sample(self, options: Iterator[Option], most: float) -> list[Option] | None:
         """The first moves, unless they took too long or an error, which the search will meet."""

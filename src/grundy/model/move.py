@@ -1,6 +1,6 @@
 """A move, as a user is told it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from grundy.model.options import Coordinates
@@ -25,6 +25,10 @@ class Move:
     """On a board, the rows and columns, from 1, of the squares that are covered or bitten."""
     vertices: tuple[Any, ...] | None = None
     """On a graph, the vertex that is taken, or the ends of the edge."""
+    points: int | None = field(default=None, repr=False)
+    """What the move scores, in a game that is played for points."""
+    again: bool | None = field(default=None, repr=False)
+    """True if the same player moves next."""
 
     __repr__ = full_repr
 

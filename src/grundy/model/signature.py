@@ -1,5 +1,6 @@
 """The coordinates of a game, as the parameters of its rules spell them."""
 
+import copy
 import inspect
 import string
 from collections.abc import Callable, Iterable
@@ -26,13 +27,17 @@ def _parameters(rules: Callable[..., Any]) -> Iterable[inspect.Parameter]:
 
 
 class Signature:
-    def __init__(self, rules: Callable[..., Any]) -> None:
+    def __init__(self, rules: Callable[..., Any], players: bool = False) -> None:
+        """With `players`, the first parameter is the name of the player to move."""
         parameters = _parameters(rules)
         for p in parameters:
             if p.kind is p.VAR_KEYWORD or (p.kind is p.KEYWORD_ONLY and p.default is p.empty):
                 raise RulesError(f"The parameter {p} of the rules cannot be a coordinate.")
         named = [p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
         starred = [p for p in parameters if p.kind is p.VAR_POSITIONAL]
+        if players and len(named) + len(starred) < 2:
+            raise RulesError("With players, the rules take the mover's name first: (player, n).")
+        self._player = named.pop(0).name if players else None
         if not named and not starred:
             raise RulesError("The rules need at least one parameter: a position's coordinate.")
         self.named = tuple(p.name for p in named)
@@ -41,6 +46,13 @@ class Signature:
         self.bare = len(named) == 1 and not starred
         """Whether the rules yield a bare value for a position, not a tuple."""
         self._kinds = [_kind(p.annotation) for p in (*named, *starred)]
+
+    def with_turn(self) -> "Signature":
+        """With one more coordinate in front."""
+        taken, longer = (*self.named, self.starred), copy.copy(self)
+        name = self._player or next(x for k in range(99) if (x := "turn" + "_" * k) not in taken)
+        longer.named, longer._kinds, longer.bare = (name, *self.named), [int, *self._kinds], False
+        return longer
 
     @property
     def words(self) -> list[str]:

@@ -16,7 +16,8 @@ from collections.abc import Callable, Generator, Iterator
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
-from grundy.model import faults, inspection, sources
+from grundy.model import faults, inspection, pairing, sources
+from grundy.model.options import is_end
 from grundy.words import cut, show
 
 Function = Callable[..., Any]
@@ -40,12 +41,17 @@ _ADVICE = "Keep to whole numbers: write // for /, and math.isqrt for a root"
 _MARK = "\0site "
 
 
-def watched(function: Function) -> Function:
-    """The same function, which raises an error at either slip."""
-    codes = (helper.__code__ for helper, _, _ in inspection.references(function))
-    if _float_line(function) or any(_is_users(code) and _returns(code) for code in codes):
-        return _guarded(function, True)
-    return function
+def watched(function: Function, ends: bool = False, paired: bool = False) -> Function:
+    """The same function, which raises an error at either slip. If it `ends` a game, the caller
+    looks at what it returns itself. `paired` is as in `Game.options`."""
+    own = getattr(function, "__code__", None) if ends else None
+    helpers = (helper.__code__ for helper, _, _ in inspection.references(function))
+    codes = (
+        inner for code in helpers if _is_users(code) for inner in inspection.code_objects(code)
+    )
+    if _float_line(function) or any(code is not own and _returns(code) for code in codes):
+        return _guarded(function, not ends)
+    return pairing.without_pairs(function) if paired else function
 
 
 def _is_users(code: CodeType) -> bool:
@@ -84,29 +90,30 @@ def _float_line(function: Function) -> tuple[str, int | None] | None:
 
 @functools.lru_cache(256)
 def _returns(code: CodeType) -> bool:
-    """Whether it is or holds a generator that may return something other than None."""
-    for inner in inspection.code_objects(code):
-        steps = dis.get_instructions(inner) if inner.co_flags & inspect.CO_GENERATOR else ()
-        for before, step in itertools.pairwise(steps):
-            nothing = (before.opname, before.argval) == ("LOAD_CONST", None)
-            if step.opname == "RETURN_CONST" and step.argval is not None:
-                return True
-            if step.opname == "RETURN_VALUE" and (step.is_jump_target or not nothing):
-                return True
+    """Whether it is a generator that may return something other than None."""
+    steps = dis.get_instructions(code) if code.co_flags & inspect.CO_GENERATOR else ()
+    for before, step in itertools.pairwise(steps):
+        nothing = (before.opname, before.argval) == ("LOAD_CONST", None)
+        if step.opname == "RETURN_CONST" and step.argval is not None:
+            return True
+        if step.opname == "RETURN_VALUE" and (step.is_jump_target or not nothing):
+            return True
     return False
 
 
 class _Unreturning(Iterator[Any]):
     """A generator, which must end with no value."""
 
-    def __init__(self, moves: Generator[Any, None, Any]) -> None:
+    def __init__(self, moves: Generator[Any, None, Any], handed_on: bool) -> None:
+        """One that is `handed_on` by a wrapper may be the rules, and so may end the game."""
+        self._handed_on = handed_on
         self._moves, self.gi_frame = moves, moves.gi_frame  # type: ignore[attr-defined]
 
     def __next__(self) -> Any:
         try:
             return next(self._moves)
         except StopIteration as end:
-            if end.value is None:
+            if end.value is None or (self._handed_on and is_end(end.value)):
                 raise
         place = self.gi_frame.f_code.co_filename, self.gi_frame.f_lineno
         raise faults.LocatedError(inspection.located(*place, f"{faults.RETURNED}."))
@@ -162,8 +169,8 @@ def _guarded_function(function: FunctionType, strict: bool) -> Function:
     return _unreturning(run) if strict and inspect.isgeneratorfunction(function) else run
 
 
-def _unreturning(function: Function) -> Function:
-    return lambda *args, **keywords: _Unreturning(function(*args, **keywords))
+def _unreturning(function: Function, handed_on: bool = False) -> Function:
+    return lambda *args, **keywords: _Unreturning(function(*args, **keywords), handed_on)
 
 
 class _Site:
@@ -201,6 +208,17 @@ class _Site:
             return functools.partial(self._checked, function)
         return _guarded(function, self._strict)
 
+    def returned(self, function: Function) -> Function:
+        """As `callee`, for a call whose value is returned."""
+        if (
+            self._strict
+            and type(function) is FunctionType
+            and inspect.isgeneratorfunction(function)
+        ):
+            copied = id(function.__code__) in _COPIES
+            return _unreturning(function if copied else _guarded(function, False), True)
+        return self.callee(function)
+
 
 def _called(node: ast.AST) -> str:
     function = getattr(node, "func", None)
@@ -231,10 +249,12 @@ class _Rewriter(ast.NodeTransformer):
     def __init__(self, filename: str, floats: frozenset[str]) -> None:
         self._filename, self._floats, self._strict = filename, set(floats), True
         self.sites: dict[str, _Site] = {}
+        self._returned: set[int] = set()
 
     def rewrite(self, function: sources.Definition) -> None:
         nodes = [*ast.walk(function)]
         dropped = {id(node.value) for node in nodes if isinstance(node, ast.Expr)}
+        self._returned = {id(node.value) for node in nodes if isinstance(node, ast.Return)}
         self._strict = not any(
             getattr(node, "id", None) == "StopIteration"
             or (isinstance(node, ast.YieldFrom) and id(node) not in dropped)
@@ -287,7 +307,7 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         if _called(node) in _NEVER_FLOAT:
             return self.generic_visit(node)
-        site = self._site(node, "callee")
+        site = self._site(node, "returned" if id(node) in self._returned else "callee")
         self.generic_visit(node)
         node.func = ast.copy_location(ast.Call(site, [node.func], []), node.func)
         return node

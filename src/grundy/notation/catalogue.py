@@ -83,6 +83,10 @@ def _two_games(text: str) -> list[str]:
     return names
 
 
+def _values(text: str) -> list[int]:
+    return [*map(integer, text.split(","))]
+
+
 def _shapes(text: str) -> list[str]:
     return text.split(",")
 
@@ -146,6 +150,15 @@ _GROUPS: dict[str, list[tuple[Game | Family, str]]] = {
             Family(games.digraph, lambda text: [text], "FILE", _LOOPY, verbatim=True),
             f"digraph:{_LOOPY} b c",
         ),
+    ],
+    "Players and points": [
+        (games.noughts_and_crosses, "noughts-and-crosses .../.../..."),
+        (Family(games.domineering, _size, "RxC", "4x4"), "domineering:4x4 0"),
+        (
+            Family(games.coins_in_a_row, _values, "VALUES", "8,15,3,7"),
+            "coins-in-a-row:8,15,3,7 0 0",
+        ),
+        (Family(games.dots_and_boxes, _size, "RxC", "2x2"), "dots-and-boxes:2x2 0"),
     ],
     "Turning coins": [
         (games.turning_turtles, "turning-turtles THTTHHTTTH"),

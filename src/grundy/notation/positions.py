@@ -12,6 +12,7 @@ from grundy.model.coins import CoinGame
 from grundy.model.game import Game, Part, Position
 from grundy.model.grids import GridGame
 from grundy.model.options import Coordinates
+from grundy.model.with_turn import WithTurn
 from grundy.notation.boards import names_a_file, parse_board, parse_coins
 from grundy.notation.names import GameFinder, names_a_game
 from grundy.notation.numbers import GROUPED, constant, integer
@@ -82,7 +83,9 @@ def takes_integers(game: Game) -> bool:
     from grundy.rules import form, integers, read_game
 
     try:
-        rules = read_game(game, integers(count))
+        rules = read_game(
+            WithTurn.of(game) if game.turns else game, integers(count + bool(game.turns))
+        )
     except NotPlainError:
         return False
     # Rules that unpack a tuple read as well, as rules that fail at once.
@@ -90,6 +93,8 @@ def takes_integers(game: Game) -> bool:
 
 
 def _summand(game: Game, words: list[str]) -> Position:
+    if not words and 0 < len(game.signature.defaults) == len(game.signature.named):
+        return Position((game.part(game.start(())),))
     if not words:
         raise InputError(f"Give a position of {game!r}.")
     if isinstance(game, CoinGame | GridGame) and (coins := parse_coins(game, words)):

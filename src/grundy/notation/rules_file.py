@@ -5,8 +5,8 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from types import FunctionType, ModuleType
-from typing import Any, cast
+from types import ModuleType
+from typing import Any
 
 from grundy.errors import InputError, RulesError
 from grundy.expr import tidy
@@ -100,7 +100,7 @@ def _contents(module: ModuleType) -> tuple[dict[str, Game], dict[str, Any]]:
         for name, value in names.items()
         if inspect.isroutine(value)
         and inspection.filename_of(value) == filename
-        and inspection.mentions(value, cast(FunctionType, game))
+        and inspection.mentions(value, game)
     }
     return defined if defined or families else games, families
 

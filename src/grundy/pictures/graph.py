@@ -13,6 +13,7 @@ from grundy.model.coins import Coined
 from grundy.model.convention import Play
 from grundy.model.game import Part, Position
 from grundy.model.options import in_order
+from grundy.plan import Planner
 from grundy.runtime.budget import Budget
 from grundy.words import cut
 
@@ -30,6 +31,10 @@ class Node:
 
     text: str
     label: int = 0
+    """With turns, it is 1, 0 or `DRAWN`."""
+    score: int | None = None
+    best: list["Node"] | None = None
+    """With turns, the options that best play takes."""
     options: list["Node"] = field(default_factory=list)
     height: int = 0
     x: float = 0
@@ -42,7 +47,8 @@ def _text(position: Position) -> str:
         shown = str(part).removeprefix(part.game.name)[1:-1]
         return str(part) if not alike else shown.strip("'") if isinstance(part, Coined) else shown
 
-    return cut(" + ".join(map(name, position.parts)), 40) or "nothing"
+    mover = "".join(f"{part.game.player}: " for part in position.parts if part.game.player)
+    return mover + cut(" + ".join(map(name, position.parts)), 40) or "nothing"
 
 
 def _key(position: Position) -> Hashable:
@@ -74,10 +80,14 @@ def move_graph(start: Position, play: Play) -> list[Node]:
                     raise InputError(_TOO_LARGE)
                 option, *others = kept = [*dict.fromkeys(map(visit, choice.results()))]
                 if others:
-                    offer = finished(Node("", max(choice.label for choice in kept), kept))
+                    offer = finished(Node("", max(choice.label for choice in kept), options=kept))
                     option = nodes.setdefault(frozenset(kept), offer)
                 node.options += [option] * (option not in node.options)
-            node.label = position_label(play, {option.label for option in node.options})
+            if not any(part.game.turns for part in position.parts):
+                node.label = position_label(play, {option.label for option in node.options})
+            elif answer := Planner(play, budget).solver(position).answer(position):
+                best = (left for c in (*answer.choices, *answer.drawing) for left in c.results())
+                node.label, node.score, node.best = answer.label, answer.score, [*map(visit, best)]
             nodes[key] = finished(node)
         return nodes[key]
 

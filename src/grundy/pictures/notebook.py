@@ -21,6 +21,7 @@ from grundy.pictures.palette import INK, LOST, PAPER, WON
 from grundy.results.count import Count
 from grundy.results.marks import Marks
 from grundy.results.solution import Solution
+from grundy.results.status import subject as mover
 from grundy.results.table import Table
 from grundy.results.verdict import Verdict
 from grundy.runtime.budget import Budget
@@ -28,6 +29,7 @@ from grundy.words import cut, figure, show
 
 _UNIT, _MOST_COLUMNS, _MOST_WRITTEN, _MOST_PIXELS = 26, 32, 1100, 2_000_000
 _DISCS = {"token": WON, "piece": WON, "head": LOST, "tail": "#c9d1df"}
+_STROKES = {"dot": "h0", "across": "m-1 0h2", "down": "m0 -1v2"}
 _SQUARES = {
     "square": "#8883",
     "filled": "#8889",
@@ -48,6 +50,9 @@ def _shape(shape: Shape) -> Iterator[str]:
     x, y, kind = shape.x, shape.y, shape.kind
     if kind in _DISCS:
         yield f'<circle cx="{x + 0.5}" cy="{y + 0.5}" r="0.4" fill="{_DISCS[kind]}"/>'
+    elif kind in _STROKES:
+        path = f"M{x + 0.5} {y + 0.5}{_STROKES[kind]}"
+        yield f'<path d="{path}" stroke="{WON}" stroke-width="0.3" stroke-linecap="round"/>'
     elif kind in _SQUARES:
         size = 'width="0.92" height="0.92" rx="0.12"'
         yield f'<rect x="{x + 0.04}" y="{y + 0.04}" {size} fill="{_SQUARES[kind]}"/>'
@@ -104,11 +109,13 @@ def _png(image: NDArray[np.uint8]) -> str:
 def _grid(
     cells: NDArray[Any], marks: Marks, corner: str, rows: Iterable[str], columns: Iterable[str]
 ) -> str:
+    scores = iter(() if marks.scores is None else marks.scores[marks.array >= FIRST].tolist())
+
     def heading(text: str) -> str:
         return _tag("th", escape(text), "padding:2px 6px;text-align:center")
 
     def cell(mark: int, colour: list[int]) -> str:
-        text = "" if mark < FIRST else cut(marks.text(mark - FIRST), 20)
+        text = "" if mark < FIRST else cut(str(next(scores, marks.text(mark - FIRST))), 20)
         style = f"background:#{bytes(colour).hex()};color:{INK if colour[1] > 140 else PAPER}"
         return _tag("td", text, f"{style};padding:2px 6px;text-align:center")
 
@@ -136,10 +143,12 @@ def _table(table: Table) -> str:
         corner, rows, columns = name, span[::width], (f"+{k}" for k in range(width))
         layout = f"{name} runs across, in rows of {width}"
     lost, total = map(figure, table._marks.tally())
-    caption = f"The player to move loses from {lost} of {total} positions, in amber."
+    caption = f"{mover(table._marks.player)} loses from {lost} of {total} positions, in amber."
     caption += " Draws are grey." * bool(table._marks.draws())
     if plane.size <= _MOST_WRITTEN and plane.shape[1] <= _MOST_COLUMNS:
-        return _grid(plane, table._marks, corner, map(show, rows), columns) + _tag("div", caption)
+        return _grid(plane, table._marks, corner, map(show, rows), columns) + _tag(
+            "div", escape(caption)
+        )
     return _png(palette.pixels(plane, table._marks)) + _tag(
         "div", escape(f"{caption} Here {layout}.")
     )

@@ -85,6 +85,7 @@ def _table(figure: Figure, table: Table) -> None:
         return
     fixed = [f"{n} = {show(r.start, 30)}" for n, r in zip(table.names, table.ranges, strict=True)]
     rest = [text for axis, text in enumerate(fixed) if axis not in axes]
+    rest += [f"{table._game.player} to move"] * bool(table._game.player)
     figure.suptitle(", ".join([cut(table._game.name, 60), *rest, *["misère"] * table.misere]))
     (_against_heap if len(axes) == 1 else _heat_maps)(figure, table, axes)
 
@@ -116,6 +117,9 @@ def _against_heap(figure: Figure, table: Table, axes: list[int]) -> None:
     labels = marks[places] - FIRST if values else marks[places] > FIRST
     if infinite := table._marks.infinite:
         values, labels = False, np.digitize(marks[places] - FIRST, [1, infinite + 1])
+    if (scores := table._marks.scores) is not None:
+        _scores_against_heap(figure, table, axes[0], places, scores.reshape(-1)[places])
+        return
     huge = int(labels.max(initial=0)) > 2**53
     heights = np.array([int(x).bit_length() for x in labels]) if huge else labels
     figure.set_size_inches(9, 4.5 if values else 2.6)
@@ -132,6 +136,23 @@ def _against_heap(figure: Figure, table: Table, axes: list[int]) -> None:
     else:
         pane.set_yticks(range(len(names := "PND" if infinite else "PN")), names)
         pane.set_ylim(-0.5, len(names) - 0.5)
+    _legend(figure, {_LOSES: LOST, _WINS: WON} | _draws(table))
+
+
+def _scores_against_heap(figure: Figure, table: Table, axis: int, places: Any, scores: Any) -> None:
+    figure.set_size_inches(9, 4.5)
+    pane, size = figure.subplots(), min(6.0, max(1.3, 60 / math.sqrt(len(places) + 1)))
+    if max(map(abs, scores), default=0) > 10**300:
+        raise InputError("The scores are too large to plot.")
+    for chosen, colour in ((scores > 0, WON), (scores < 0, LOST), (scores == 0, DRAWN)):
+        (dots,) = pane.plot(
+            places[chosen], scores[chosen].astype(float), "o", c=colour, ms=size, mew=0
+        )
+        dots.set_rasterized(len(places) > _MOST_DOTS)
+    _scale(pane.xaxis, table.names[axis], table.ranges[axis])
+    pane.grid(axis="y", alpha=0.25)
+    pane.set_ylabel("score of the player to move")
+    pane.locator_params(axis="y", integer=True)
     _legend(figure, {_LOSES: LOST, _WINS: WON} | _draws(table))
 
 
@@ -162,10 +183,14 @@ def _heat_maps(figure: Figure, table: Table, axes: list[int]) -> None:
             pane.set_title(
                 ", ".join(f"{table.names[a]} = {show(spans[a][i], 20)}" for a, i in places)
             )
-        if values and side * columns <= _MOST_NUMBERED and int(marks.max()) < 1000:
+        scores = table._marks.scores
+        figures = marks if scores is None else scores.reshape(marks.shape)
+        numbered = (values or scores is not None) and int(abs(figures).max()) < 1000
+        if numbered and side * columns <= _MOST_NUMBERED:
             for y, x in np.argwhere(marks[index] >= FIRST):
                 ink = INK if image[y, x, 1] > 140 else PAPER
                 text = table._marks.text(int(marks[index, y, x]) - FIRST)
+                text = text if scores is None else str(figures[index, y, x])
                 pane.text(x, y, text, c=ink, ha="center", va="center", size=8)
     if values and 1 < (top := table._marks.top()) < 2**53:
         from matplotlib.cm import ScalarMappable
@@ -184,6 +209,7 @@ def _graph(figure: Figure, start: Position, misere: bool | None) -> None:
     from matplotlib.lines import Line2D
     from matplotlib.patches import FancyArrowPatch
 
+    start = start.played(None, misere)
     play = play_of((part.game for part in start.parts), misere)
     nodes = move_graph(start, play)
     top, reach = nodes[-1].height, max(abs(node.x) for node in nodes)
@@ -195,6 +221,8 @@ def _graph(figure: Figure, start: Position, misere: bool | None) -> None:
     pane.axis("off")
     for node in nodes:
         text = node.text + f"\nvalue {node.label}" * (play is Play.VALUES)
+        text += f"\nscore {node.score}" * (node.score is not None)
+        colour = DRAWN if node.label < 0 else WON if node.label else LOST
         frame = {"boxstyle": "round,pad=0.35" if text else "circle", "linewidth": 0}
         boxes[node] = pane.text(
             *(node.x, node.height, text or " "),
@@ -202,11 +230,11 @@ def _graph(figure: Figure, start: Position, misere: bool | None) -> None:
             va="center",
             size=9 if text else 4,
             zorder=4,
-            color=PAPER if node.label else INK,
-            bbox=frame | {"facecolor": WON if node.label else LOST},
+            color=PAPER if node.label > 0 else INK,
+            bbox=frame | {"facecolor": colour},
         ).get_bbox_patch()
     for node, option in [(origin, option) for origin in nodes for option in origin.options]:
-        wins = bool(node.text) and not option.label
+        wins = bool(node.text) and not option.label if node.best is None else option in node.best
         # An arrow that skips a layer bends round what lies between.
         bend = 0.25 * (node.height - option.height > 1) * (1 if node.x + option.x > 0 else -1)
         arrow = FancyArrowPatch(
@@ -223,4 +251,6 @@ def _graph(figure: Figure, start: Position, misere: bool | None) -> None:
         )
         pane.add_patch(arrow)
     figure.draw_without_rendering()  # The arrows end at the boxes, which now have their sizes.
-    _legend(figure, {_LOSES: LOST, _WINS: WON}, Line2D([], [], color=INK, label="a winning move"))
+    draws = {"a draw": DRAWN} if any(node.label < 0 for node in nodes) else {}
+    kind = "a best move" if draws or play is Play.SCORES else "a winning move"
+    _legend(figure, {_LOSES: LOST, _WINS: WON} | draws, Line2D([], [], color=INK, label=kind))

@@ -136,7 +136,7 @@ class Codes:
             sums = guess.coins or guess.code.most_parts > 1
             return wanted(guess.code) and not (misere and sums)
 
-        if small or self._play is Play.OFFERS:
+        if small or self._play is Play.OUTCOMES:
             return None
         return _code(game, self._budget, heap, misere, serves)
 

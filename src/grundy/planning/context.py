@@ -72,7 +72,7 @@ class Context(ABC):
         others: Iterable[Position] = (),
     ) -> Solver:
         """The arguments are as in `Problem`."""
-        if any(part.game.symmetric and not part.game.classic for part in position.parts):
+        if any(p.game.symmetric and not (p.game.classic or p.game.turns) for p in position.parts):
             from grundy.planning.promises import require_symmetry
 
             others = [*others]
@@ -87,7 +87,8 @@ class Context(ABC):
             company=company,
             alone=sum(len(part.components()) for part in position.parts) == 1,
             # Without nim-values, only the caller's wish for less says that errors may be skipped.
-            one_move=one_move and want is Want.OUTCOME,
+            one_move=one_move
+            and (want is Want.OUTCOME or bool(position.parts[:1] and position.parts[0].game.turns)),
             position=position,
             others=others,
         )

@@ -9,8 +9,7 @@ import math
 import operator
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from types import FunctionType
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 from grundy.engines.definition import Definition
 from grundy.errors import InputError, NotPlainError
@@ -166,14 +165,17 @@ def nearest(problem: Problem, budget: Budget) -> str | None:
 
 def has_monoid(game: Game) -> bool:
     """Whether the theory of misère sums covers it."""
-    return not (game.loopy or isinstance(game, CoinGame | GridGame) or game.offers)
+    odd = game.loopy or game.offers or game.turns or game.encoded
+    return not (odd or isinstance(game, CoinGame | GridGame))
 
 
 def require_genus(games: Iterable[Game], play: Play, outcome_only: bool, cells: int = 1) -> None:
     if play is not Play.MISERE or outcome_only:
         raise InputError("--genus goes with misère play, and not with --outcome-only.")
     if odd := [game.name for game in games if not has_monoid(game)]:
-        raise InputError(f"{odd[0]} has coins, offers or cycles, so no genus is found for it.")
+        raise InputError(
+            f"{odd[0]} has coins, offers, cycles or players, so no genus is found for it."
+        )
     if cells > MAX_GENERA:
         raise InputError(
             f"A table of genera has at most {MAX_GENERA:,} cells, not {roughly(cells)}."
@@ -186,7 +188,7 @@ def splits(game: Game) -> bool:
         return splits(game.game)
     if game.code:
         return game.code.most_parts > 1
-    return bool(game.regions or game.root) or mentions(game.rules, cast(FunctionType, split))
+    return bool(game.regions or game.root) or mentions(game.rules, split)
 
 
 def is_compiled(game: Game, position: Coordinates) -> bool:

@@ -10,6 +10,8 @@ from grundy.certificates.document import RejectedError
 from grundy.certificates.theorem import ListProof, SumOfParts, Theorem
 from grundy.errors import BeyondError, NotPlainError, UndecidedError
 from grundy.expr import Expression
+from grundy.expr.syntax import MAX_LENGTH
+from grundy.list_laws import tallies
 from grundy.list_laws.features import spelling
 from grundy.list_laws.guess import guesses
 from grundy.list_laws.induction import ListInduction
@@ -117,12 +119,34 @@ class ListHunt:
         assert proof.law
         return self.outcomes(proof.law)
 
+    @cached_property
+    def _by_tallies(self) -> list[str]:
+        return [*filter(self._is_short, tallies.guesses(self.sample, self._budget))]
+
+    def _is_short(self, template: str) -> bool:
+        return len(template.format(**spelling(self.spec))) <= MAX_LENGTH
+
+    def _guesses(self, examples: dict[Point, bool]) -> list[str]:
+        """With turns, there is a law for each."""
+        if not (turns := self.spec.turns):
+            return guesses(self.spec, examples, self._filled, self._budget)
+        laws = [[str(not turns.misere)]] * turns.ends
+        for turn in turns.span[turns.ends :]:
+            own = {point: lost for point, lost in examples.items() if point[0] == turn}
+            laws.append(guesses(self.spec, own, self._filled, self._budget) if own else [])
+            if not laws[-1]:
+                return []
+        ranks = range(max(map(len, laws)))
+        rows = ([found[min(rank, len(found) - 1)] for found in laws] for rank in ranks)
+        return [tallies.by_cases("{s0}", turns.span, row) for row in rows]
+
     def _fitting(self, level: int) -> list[str]:
         """The laws that are right on all that has been computed, the simplest first."""
         self.sample.grow(level)
-        examples = self.sample.examples(_FITTED * 2**level)
+        sides = self.spec.turns.sides if self.spec.turns else 1
+        examples = self.sample.examples(_FITTED * 2**level * sides)
         for _ in range(_REFITS):
-            templates = guesses(self.spec, examples, self._filled, self._budget)
+            templates = self._guesses(examples) or [*self._by_tallies]
             laws = [template.format(**spelling(self.spec)) for template in templates]
             faults = [self.sample.fault(template) for template in templates]
             if (

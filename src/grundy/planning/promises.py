@@ -57,7 +57,8 @@ def require_symmetry_in(box: Box, budget: Budget) -> None:
 
 
 def _is_promised(game: Game, width: int) -> bool:
-    return bool(game.symmetric) and not game.classic and (width > 1 or bool(game.signature.starred))
+    used = bool(game.symmetric) and not (game.classic or game.turns)
+    return used and (width > 1 or bool(game.signature.starred))
 
 
 def _is_typed(game: Game, position: Coordinates) -> bool:

@@ -58,7 +58,8 @@ class Engine:
     ) -> Iterator[tuple[Answer, Oracles]]:
         """Unless the answer has a method of its own, the oracles know all the labels below it."""
         with self.budget() as budget, (context := Planner(self.play, budget)).explaining():
-            solver = context.solver(position, Want.EITHER if values else Want.OUTCOME)
+            pruned = any(part.game.turns for part in position.parts)
+            solver = context.solver(position, Want.EITHER if values else Want.OUTCOME, pruned)
             answer = solver.answer(position)
             assert answer
             yield answer, solver.oracles
@@ -90,10 +91,16 @@ class Engine:
             # A law's moves cost a call of the prover each, and a board's a search.
             most = _FEW_WINNING if answer.method else _MOST_WINNING
             moves = itertools.chain(answer.choices, answer.drawing)
-            return [*itertools.islice(moves, most)] if answer.label else None
+            return (
+                [*itertools.islice(moves, most)]
+                if answer.label or answer.score is not None
+                else None
+            )
 
     def _fates(self, positions: Sequence[Position]) -> list[Fate] | None:
-        if any(part.game.loopy for position in positions for part in position.parts):
+        if any(
+            part.game.loopy or part.game.turns for position in positions for part in position.parts
+        ):
             return None
         with self.budget() as budget:
             return self._remoteness.fates((position.parts for position in positions), budget)

@@ -9,7 +9,7 @@ from grundy.model.coins import CoinGame
 from grundy.model.game import Game
 from grundy.model.grids import GridGame
 from grundy.model.metering import metered
-from grundy.model.options import Coordinates, Offer, Option, Split, targets
+from grundy.model.options import Coordinates, Gain, Offer, Option, Split, targets
 from grundy.runtime.budget import Budget
 
 _SMALL = 3000
@@ -99,7 +99,12 @@ def allowed(game: Game, at: Coordinates, wanted: Option, budget: Budget) -> Opti
     for option in _spellings(game, at, wanted, budget):
         if budget.due:
             budget.check()
-        if targets(option) == named and isinstance(option, Offer) == isinstance(wanted, Offer):
+        scored = isinstance(wanted, Gain) and option != wanted
+        if (
+            targets(option) == named
+            and isinstance(option, Offer) == isinstance(wanted, Offer)
+            and not scored
+        ):
             return game.admit_option(at, option)
         if same is None and game.option_key(option) == key:
             same = game.admit_option(at, option)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from grundy.answers.moves import Choice
-from grundy.model.convention import Outcome, Play
-from grundy.model.game import Position
-from grundy.model.options import Offer
+from grundy.model.convention import Outcome, Play, outcome_of, sign_label
+from grundy.model.game import Game, Position
+from grundy.model.options import Gain, Offer, Result
 from grundy.playing.engine import Engine
-from grundy.words import cut
+from grundy.words import cut, plural, show
 
 Step = Choice | int
 """A move, or which of the positions on offer is kept."""
@@ -42,7 +43,8 @@ class Turn:
             return Turn(self.offer.results()[step], self.yours)
         if isinstance(step.option, Offer):
             return Turn(self.position, not self.yours, step)
-        return Turn(step.results()[0], not self.yours)
+        keeps = isinstance(step.option, Gain) and step.option.again
+        return Turn(step.results()[0], self.yours == keeps)
 
 
 class Match:
@@ -77,6 +79,8 @@ class Match:
         return max(map(self.engine.outcome, positions), key="PDN".index)
 
     def hint(self) -> str:
+        if self.engine.play is Play.SCORES:
+            return self.turn.words(self.advice())
         return _PROSPECTS[self.outcome()] + self.turn.words(self.advice())
 
     def why(self) -> str:
@@ -89,11 +93,63 @@ class Match:
         with self.engine.answering(self.turn.position, values=True) as (answer, _):
             return answer.explain()
 
+    def totals(self) -> dict[bool, int]:
+        """The points so far, by whether they are the person's."""
+        totals = {True: 0, False: 0}
+        scored = [
+            (turn.yours, step.option) for turn, step in self.history if isinstance(step, Choice)
+        ]
+        for yours, option in [*scored, (self.turn.yours, self._stated())]:
+            totals[yours] += option.points or 0 if isinstance(option, Gain) else 0
+        return totals
+
+    def standing(self) -> str | None:
+        """In a game with players or points: who the person is, and the totals."""
+        if not (game := self._game()) or not (game.players or game.scored):
+            return None
+        you, totals = (
+            (game if self.turn.yours != bool(self.turn.offer) else game.opponent).player,
+            self.totals(),
+        )
+        points = f"You have {plural(totals[True], 'point')}, and grundy has {show(totals[False])}."
+        return " ".join([*[f"You are {you}."] * bool(you), *[points] * game.scored])
+
+    def _game(self) -> Game | None:
+        return next((part.game for part in self.turn.position.parts if part.game.turns), None)
+
+    def _stated(self) -> Result | Gain | None:
+        game = self._game()
+        return game.ending(self.turn.position.parts[0].coordinates) if game else None
+
+    def result(self) -> Outcome:
+        """For the person, once the game is over."""
+        if (game := self._game()) and game.scored:
+            return outcome_of(sign_label((totals := self.totals())[True] - totals[False]))
+        stated, stuck = self._stated(), 1 if self.engine.play is Play.MISERE else -1
+        worth = stated.value if isinstance(stated, Result) else stuck
+        return outcome_of(sign_label(worth if self.turn.yours else -worth))
+
     def ending(self) -> str | None:
         """Who has won, once the game is over."""
         if self.turn.offer or self.engine.menu(self.turn.position, 1).choices:
             return None
-        misere, yours = self.engine.play is Play.MISERE, self.turn.yours
-        stuck = "You have no move" if yours else "grundy has no move"
-        rule = ", and under misère play that wins" * misere
-        return f"{stuck}{rule}. {'You win' if yours == misere else 'grundy wins'}."
+        verdict = {"N": "You win.", "P": "grundy wins.", "D": "It is a draw."}[self.result()]
+        if (game := self._game()) and (game.scored or self._stated()):
+            return " ".join(
+                filter(
+                    None, ["The game is over.", self.standing() if game.scored else None, verdict]
+                )
+            )
+        stuck = "You have no move" if self.turn.yours else "grundy has no move"
+        rule = ", and under misère play that wins" * (self.engine.play is Play.MISERE)
+        return f"{stuck}{rule}. {verdict}"
+
+
+def goal_of(games: Iterable[Game], play: Play) -> str:
+    """The sentence that ends the rules."""
+    game = next((game for game in games if game.turns), None)
+    if play is Play.SCORES:
+        return "Whoever has more points at the end wins."
+    opening = "Otherwise, whoever" if game and game.turns and game.turns.ends else "Whoever"
+    endless = f" Endless play wins for {game.endless}." if game and game.endless else ""
+    return f"{opening} cannot move {'wins' if play is Play.MISERE else 'loses'}.{endless}"

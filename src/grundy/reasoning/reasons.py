@@ -34,7 +34,7 @@ class Reasons:
 
 
 def reasons_for(theorem: Theorem, budget: Budget) -> Reasons:
-    if not ((symbolic := theorem.symbolic) and theorem.spec):
+    if not ((symbolic := theorem.symbolic) and theorem.spec) or symbolic.scored:
         return Reasons()
     proof = theorem.on_numbers
     # The law must hold on all the positions of the induction.

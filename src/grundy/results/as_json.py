@@ -11,7 +11,7 @@ from grundy.model.move import Move
 from grundy.model.options import in_order
 from grundy.results.count import Count
 from grundy.results.period import Period
-from grundy.results.solution import Brief, Solution
+from grundy.results.solution import Brief, Solution, players_of, winner_of
 from grundy.results.verdict import Verdict
 from grundy.words import digits
 
@@ -50,10 +50,17 @@ def _move(move: Move) -> dict[str, Any]:
     return _present(**vars(move))
 
 
+def _sides(result: Brief | Solution) -> dict[str, Any]:
+    return _present(score=result.score) | (
+        {"winner": winner_of(result)} if players_of(result) else {}
+    )
+
+
 def solution_json(solution: Solution) -> str:
     fields = {
         "outcome": solution.outcome,
         "value": solution.value,
+        **_sides(solution),
         "winning_moves": [*map(_move, solution.winning_moves)],
         "more_moves": solution.more_moves,
         "method": solution.method,
@@ -67,7 +74,12 @@ def solution_json(solution: Solution) -> str:
 
 def entry_json(result: Brief | Solution) -> str:
     """One answer of a batch."""
-    fields = {"outcome": result.outcome, "value": result.value, **_present(status=result.status)}
+    fields = {
+        "outcome": result.outcome,
+        "value": result.value,
+        **_sides(result),
+        **_present(status=result.status),
+    }
     if isinstance(result, Solution):
         moves = [*map(_move, result.winning_moves)]
         fields |= {"winning_moves": moves, "more_moves": result.more_moves}
@@ -132,6 +144,8 @@ def table_json(table: Table, marks: Marks, list_p: bool) -> Iterator[str]:
     )
     yield ', "outcomes": '
     yield from _nested(marks.array, lambda label: f'"{marks.outcome(label)}"')
+    if marks.scores is not None:
+        yield f', "scores": {dumps(table.scores)}'
     if table.misere:
         yield f', "genus": {dumps(table.genus)}, "tame": {dumps(table.tame)}'
     if list_p:

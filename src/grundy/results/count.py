@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from grundy.results.status import Status, caveats
+from grundy.results.status import Status, caveats, subject
 from grundy.results.written import Writable
 from grundy.words import figure, full_repr, plural
 
@@ -31,19 +31,19 @@ class Count(Writable):
     status: Status = None
     D: int = 0
     """The starts that are draws."""
+    _player: str | None = field(default=None, repr=False, kw_only=True)
 
     __repr__ = full_repr
 
     def __str__(self) -> str:
-        player = "Under misère play, the player" if self.misere else "The player"
+        player = subject(self._player, self.misere)
         won, lost = figure(self.N), figure(self.P)
         if self.mod is None:
             starts = plural(self.total, "start")
-            text = f"{player} to move wins from {won} of {starts}, and loses from {lost}."
+            text = f"{player} wins from {won} of {starts}, and loses from {lost}."
         else:
             text = (
-                f"{player} to move wins from {won} and loses from {lost} starts, "
-                f"modulo {figure(self.mod)}."
+                f"{player} wins from {won} and loses from {lost} starts, modulo {figure(self.mod)}."
             )
         if self.D:
             modulo = "" if self.mod is None else f", modulo {figure(self.mod)}"

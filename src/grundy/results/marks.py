@@ -26,6 +26,13 @@ class Marks:
     genus: NDArray[Any] | None = None
     """Of the same shape, with a symbol or None in each cell."""
     tame: NDArray[Any] | None = None
+    scores: NDArray[Any] | None = None
+    player: str | None = None
+    """The name of the one to move."""
+
+    def score(self, point: Point) -> int:
+        assert self.scores is not None
+        return int(self.scores[tuple(x - r.start for x, r in zip(point, self.ranges, strict=True))])
 
     def outcome(self, label: int) -> Outcome:
         return "D" if self.infinite and label > self.infinite else outcome_of(label)

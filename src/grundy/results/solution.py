@@ -40,14 +40,44 @@ class Solution(Writable):
     """Under misère play, the symbol of Winning Ways, such as 4^146, if it was found."""
     tame: bool | None = field(default=None, repr=False, kw_only=True)
     """False if the position is wild, and None if it has no `genus`."""
+    score: int | None = field(default=None, repr=False, kw_only=True)
+    """In a game for points: the total of the player to move, less the other's, under best play.
+    The `winning_moves` are then those that reach it."""
+    _whoever: bool = field(default=False, repr=False, kw_only=True)
+    """Whether the result is known to be the same if the other player starts."""
 
     __repr__ = full_repr
 
+    @property
+    def _players(self) -> tuple[str, ...]:
+        """The one to move is first."""
+        games = (part.game for part in self.position.parts[:1])
+        return tuple(x.player for game in games for x in (game, game.opponent) if x.player)
+
+    @property
+    def winner(self) -> str | None:
+        """In a game with players, the name of the one who wins, unless it is a draw."""
+        return winner_of(self)
+
+    def _verdict(self) -> str:
+        margin = f" by {plural(abs(self.score), 'point')}" if self.score else ""
+        if self.outcome == "D":
+            verdict = "The game is a draw"
+        elif self.winner:
+            verdict = f"{self.winner} wins{margin}"
+        else:
+            verdict = f"The player to move {'wins' if self.outcome == 'N' else 'loses'}{margin}"
+        verdict += " under misère play" * self.misere
+        if self._players:
+            verdict += ", whoever starts" if self._whoever else f" if {self._players[0]} starts"
+        return f"{verdict}."
+
     def __str__(self) -> str:
-        verdict = "The player to move " + ("wins" if self.outcome == "N" else "loses")
-        verdict = "The game is a draw" if self.outcome == "D" else verdict
-        verdict += " under misère play." if self.misere else "."
+        verdict, noun = self._verdict(), "winning move" if self.score is None else "best move"
         if moves := self.winning_moves or self.drawing_moves:
+            whose = f" for {self._players[0]}" if self._players else ""
+            kind = noun if self.winning_moves else "move that keeps the draw"
+            verdict += f" A {kind}{whose}:" * bool(whose or self.score is not None)
             verdict += f" {moves[0]}"
         elif self.outcome == "N" and not self.more_moves:
             verdict += " There is no move left to make."
@@ -55,16 +85,16 @@ class Solution(Writable):
             verdict += " No winning move is listed: they are too long, or too far to find."
         lines = [verdict]
         if others := moves[1:]:
-            kind = "winning moves" if self.winning_moves else "moves that keep the draw"
+            kind = f"{noun}s" if self.winning_moves else "moves that keep the draw"
             lines += [f"Other {kind}:", *(f"  {move}" for move in others)]
         if self.move_count is not None:
             verb = "is" if self.move_count == 1 else "are"
-            lines.append(f"There {verb} {plural(self.move_count, 'winning move')}.")
+            lines.append(f"There {verb} {plural(self.move_count, noun)}.")
         elif self.winning_moves and self.more_moves:
             lines.append(
-                "There are more winning moves than are listed."
+                f"There are more {noun}s than are listed."
                 if not self._unsure
-                else "There may be more winning moves."
+                else f"There may be more {noun}s."
             )
         if self.value is not None:
             lines.append(f"The nim-value is {digits(self.value)}.")
@@ -86,11 +116,22 @@ class Brief(NamedTuple):
     outcome: Outcome
     value: int | None
     status: Status
+    score: int | None = None
+    players: tuple[str, ...] = ()
+
+
+def players_of(result: Brief | Solution) -> tuple[str, ...]:
+    """The one to move is first."""
+    return result.players if isinstance(result, Brief) else result._players
+
+
+def winner_of(result: Brief | Solution) -> str | None:
+    return dict(zip("NP", players_of(result), strict=False)).get(result.outcome)
 
 
 def row(result: Brief | Solution) -> str:
-    """The outcome, the value, the number of moves and the moves, as far as they are there."""
-    cells = [result.outcome, *([] if result.value is None else [digits(result.value)])]
+    """The outcome, the value or the score, and the number of moves and the moves if asked."""
+    cells = [result.outcome, *(digits(x) for x in (result.value, result.score) if x is not None)]
     if isinstance(result, Solution):
         cells += [] if result.move_count is None else [digits(result.move_count)]
         cells += (" ".join(move.text.split()) for move in result.winning_moves)

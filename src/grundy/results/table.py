@@ -43,6 +43,13 @@ class Table(Displayed):
         return _nested(self._marks.array, self._marks.outcome)
 
     @property
+    def scores(self) -> list[Any] | None:
+        """In a game for points: as `values`, with the score of the player to move."""
+        if (scores := self._marks.scores) is None:
+            return None
+        return [*np.where(self._marks.array >= FIRST, scores.astype(object), None).tolist()]  # type: ignore[call-overload]
+
+    @property
     def genus(self) -> list[Any] | None:
         """Under misère play: as `values`, with symbols such as "4^146" where they were found."""
         return None if self._marks.genus is None else [*self._marks.genus.tolist()]

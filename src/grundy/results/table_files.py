@@ -45,9 +45,11 @@ def _write_lines(file: BinaryIO, lines: Iterable[str]) -> None:
 def _csv(marks: Marks, only_p: bool) -> Iterator[str]:
     # Names are identifiers and no cell holds a comma or starts a formula, so nothing is quoted.
     more = [] if marks.genus is None else ["genus", "tame"]
-    yield ",".join([*marks.names, *["value"] * marks.has_values, "outcome", *more])
+    figure = ["value"] * marks.has_values + ["score"] * (marks.scores is not None)
+    yield ",".join([*marks.names, *figure, "outcome", *more])
     for point, label in marks.labelled(only_p):
         value = ["" if marks.value(label) is None else digits(label)] * marks.has_values
+        value += [] if marks.scores is None else [digits(marks.score(point))]
         if marks.genus is not None and marks.tame is not None:
             at = tuple(x - span.start for x, span in zip(point, marks.ranges, strict=True))
             more = [marks.genus[at] or "", {True: "yes", False: "no", None: ""}[marks.tame[at]]]
@@ -63,9 +65,12 @@ def _b_file(marks: Marks, only_p: bool) -> Iterator[str]:
             continue
         if expected not in (None, point[axis]):
             raise InputError(f"A b-file has no gaps, but {expected} is not in the table.")
+        expected = point[axis] + 1
+        if marks.scores is not None:
+            yield f"{digits(point[axis])} {digits(marks.score(point))}"
+            continue
         if marks.outcome(label) == "D" or (marks.has_values and marks.value(label) is None):
             raise InputError(f"A b-file holds numbers, but {point[axis]} has no finite value.")
-        expected = point[axis] + 1
         yield f"{digits(point[axis])} {digits(label) if marks.has_values else min(label, 1)}"
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from grundy.engines.box import FIRST
 from grundy.results.marks import Marks
+from grundy.results.status import subject
 from grundy.words import digits, figure, plural
 
 WIDTH = 100
@@ -17,13 +18,22 @@ _NATURES = {True: "", False: "w", None: "?"}
 
 def lines(marks: Marks, misere: bool, width: int = WIDTH) -> Iterator[str]:
     lost, total = marks.tally()
-    player = "Under misère play, the player" if misere else "The player"
-    summary = f"{player} to move loses from {figure(lost)} of {plural(total, 'position')}"
+    summary = (
+        f"{subject(marks.player, misere)} loses from {figure(lost)} of {plural(total, 'position')}"
+    )
     if marks.array.size <= _MOST_DRAWN:
         yield from _grids(marks, width)
-        yield f"{summary}, marked {'[0]' if marks.has_values else 'P'}."
+        scored = marks.scores is not None
+        mark = (
+            "where the score is negative"
+            if scored
+            else f"marked {'[0]' if marks.has_values else 'P'}"
+        )
+        yield f"{summary}, {mark}."
         if draws := marks.draws():
-            yield f"Play is drawn from {figure(draws)}, marked D."
+            yield (
+                f"Play is drawn from {figure(draws)}, {'where it is 0' if scored else 'marked D'}."
+            )
         yield from _about_genus(marks)
         if marks.has_values and marks.infinite and marks.infinite + FIRST in marks.array:
             yield "N marks a win with no finite nim-value."
@@ -71,6 +81,9 @@ def _grids(marks: Marks, width: int) -> Iterator[str]:
     pad = " " if marks.has_values else ""
     cells = np.frompyfunc(lambda mark: _cell(mark, marks), 1, 1)(marks.array)
     sheets = {"value" if marks.has_values else "outcome": cells}
+    if marks.scores is not None:
+        shown = np.frompyfunc(lambda mark, score: digits(int(score)) * (mark >= FIRST), 2, 1)
+        sheets = {"score": shown(marks.array, marks.scores)}
     if marks.genus is not None and marks.tame is not None:
         sheets["genus"] = np.frompyfunc(_genus_cell, 3, 1)(marks.array, marks.genus, marks.tame)
 

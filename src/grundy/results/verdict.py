@@ -63,6 +63,13 @@ class Verdict(Provable, Writable):
     """Whether the text lists the conditions, as that of `check` does."""
     _any_length: bool = field(default=False, repr=False, kw_only=True)
     """Whether it is about any number of piles, or every word."""
+    _player: str | None = field(default=None, repr=False, kw_only=True)
+    """The name of the one who starts."""
+    _scored: bool = field(default=False, repr=False, kw_only=True)
+    _legend: str = field(default="", repr=False, kw_only=True)
+    """What the turn means, which the proof has as a coordinate."""
+    _with_turn: "Verdict | None" = field(default=None, repr=False, compare=False, kw_only=True)
+    """The same verdict with that coordinate."""
     _has_lean = True
 
     def smtlib(self) -> str:
@@ -118,9 +125,9 @@ class Verdict(Provable, Writable):
         else:
             yield from self._law()
         if self._outline:
-            yield from ("", self._outline)
+            yield from ("", *filter(None, [self._legend]), self._outline)
         elif self.strategy:
-            yield from ("", "Strategy, from a position that wins:")
+            yield from ("", *filter(None, [self._legend]), "Strategy, from a position that wins:")
             yield from (f"  {sentence}" for sentence in self.strategy)
         if self._listed and self.conditions:
             yield from ("", *self._steps())
@@ -155,7 +162,9 @@ class Verdict(Provable, Writable):
         else:
             opening = "Proved."
         scope = [f"where {self.where}"] * bool(self.where) + ["under misère play"] * self.misere
-        subject = "the nim-value is" if self.values else "the player to move loses exactly when"
+        mover = f"{self._player}, to move," if self._player else "the player to move"
+        measure = f"the score of {mover}" if self._scored else "the nim-value"
+        subject = f"{measure} is" if self.values else f"{mover} loses exactly when"
         sentence = ", ".join([*scope, subject])
         yield f"{opening} {sentence[0].upper()}{sentence[1:]}"
         if self.law is None:
@@ -180,12 +189,14 @@ class Verdict(Provable, Writable):
             yield f"Refuted. The least counterexample is {place}."
         else:
             yield f"Refuted at {place}. The limits left open whether a counterexample is smaller."
+        mover = self._player or "the player to move"
         if self.values:
-            true = digits(self.value or 0)
-            yield f"The nim-value there is {true}, but the claim gives {self._claimed}."
+            true, measure = digits(self.value or 0), "score" if self._scored else "nim-value"
+            yield f"The {measure} there is {true}, but the claim gives {self._claimed}."
         elif self.outcome == "P":
-            yield "The claim is false there, but the player to move loses."
+            yield f"The claim is false there, but {mover} loses."
         else:
-            yield "The claim is true there, but the player to move wins."
+            fate = {"N": "wins", "D": "draws", None: "does not lose"}[self.outcome]
+            yield f"The claim is true there, but {mover} {fate}."
         if self.outcome == "N" and not self.values:
             yield str(self.winning_move or "There is no move left to make.")

@@ -2,7 +2,7 @@
 
 from grundy.rules.interpreter import FormError, interpret
 from grundy.rules.read import read_expression, read_game, read_rules
-from grundy.rules.shape import Shape, flatten, integers, shape_of, unflatten
+from grundy.rules.shape import Shape, flatten, integers, shape_of, size_of, unflatten
 
 __all__ = [
     "FormError",
@@ -14,5 +14,6 @@ __all__ = [
     "read_game",
     "read_rules",
     "shape_of",
+    "size_of",
     "unflatten",
 ]

@@ -6,24 +6,26 @@ The positions are a sample, so this is a second line of defence and no proof of 
 import contextlib
 import itertools
 import random
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from grundy.errors import InputError, NotPlainError, RulesError
 from grundy.model import inspection
 from grundy.model.game import Game
-from grundy.model.options import Coordinates, Option, targets
+from grundy.model.options import Coordinates, Gain, Option, targets
 from grundy.rules import form
 from grundy.rules.form import Form
 from grundy.rules.interpreter import LINE, FormError, Metered, OutOfStepsError, interpret
 from grundy.rules.read import read_game
-from grundy.rules.shape import Shape, flatten, unflatten
+from grundy.rules.shape import Coding, Shape, encode, flatten, unflatten
 from grundy.runtime.budget import Budget
 
 Point = tuple[int, ...]
 
 _FIRST_STEPS, _MORE_STEPS = 60, 4000
 """For each position, and then in all for the smallest of those that need more."""
-_SMALL, _MOST_CONSTANTS, _MOST_AXES = 24, 16, 4
+_SMALL, _MOST_CONSTANTS, _MOST_AXES, _MOST_CODED = 24, 16, 4, 40
 _LARGE = (1000, 10**6 + 3, 2**31, 2**53 + 1, 2**64, 10**30)
 
 
@@ -51,6 +53,8 @@ def probes(game: Game, size: int, rules: Form | None = None) -> list[Point]:
                 found += [[*others[:axis], near, *others[axis + 1 :]]]
         found += [[number] * size, [rng.choice([number, *constants, 1]) for _ in range(size)]]
         found += [[-number] * size] * bool(game.signed)
+    if game.encoded:
+        found = [[rng.choice([1, game.encoded.sides, *game.encoded.span]), *p[1:]] for p in found]
     return [*dict.fromkeys(map(tuple, found))]
 
 
@@ -69,10 +73,16 @@ def is_quick(rules: Form, point: Sequence[int], steps: int = 3 * _FIRST_STEPS) -
     return _dry_run(rules, point, Metered(steps))[1]
 
 
-def _flat(options: Iterable[Option]) -> Iterator[object]:
+def _point(shape: Shape, position: Coordinates) -> tuple[Any, ...]:
+    """A whole float equals its integer."""
+    return encode(shape, position) or (*flatten(position),)
+
+
+def _flat(options: Iterable[Option], shape: Shape) -> Iterator[object]:
     try:
         for option in options:
-            yield type(option), sorted((*flatten(target),) for target in targets(option))
+            named = sorted(_point(shape, target) for target in targets(option))
+            yield type(option), *named, isinstance(option, Gain) and (option.points, option.again)
     except (RulesError, TypeError):  # The second, if positions cannot be sorted.
         yield None
 
@@ -83,8 +93,21 @@ def _is_position(game: Game, coordinates: Coordinates) -> bool:
     return False
 
 
+def _coded(shape: Shape, points: list[Point]) -> Iterator[Point]:
+    """Where a number stands for a set or a string, any is drawn."""
+    rng, leaves = random.Random(0), [*flatten(shape)]
+    for point in points[:_MOST_CODED]:
+        drawn = (
+            x if leaf is None else rng.randrange(leaf.count)
+            for x, leaf in zip(point, leaves, strict=True)
+        )
+        yield encode(shape, unflatten(shape, drawn)) or ()
+
+
 def _difference(game: Game, shape: Shape, rules: Form, budget: Budget) -> str | None:
     points = probes(game, len(rules.parameters), rules)
+    if any(isinstance(inner, Coding) for inner in shape):
+        points = [*dict.fromkeys(_coded(shape, points))]
     first = _FIRST_STEPS + sum(1 for _ in form.walk(rules.body))
     unfinished, left = [], _MORE_STEPS
 
@@ -96,9 +119,10 @@ def _difference(game: Game, shape: Shape, rules: Form, budget: Budget) -> str | 
             if not rules.lazy:
                 return None
         position, lines = unflatten(shape, iter(point)), dict[str, int]()
-        both = _flat(game.options(position)), _flat(interpret(rules, point, lines))
-        pairs = itertools.islice(itertools.zip_longest(*both, fillvalue=()), count + ends)
-        if all(live == typed for live, typed in pairs) or not _is_position(game, position):
+        both = _flat(game.options(position), shape), _flat(interpret(rules, point, lines), ())
+        live, typed = ([*itertools.islice(moves, count + ends)] for moves in both)
+        same = live == typed if rules.lazy else Counter(live) == Counter(typed)
+        if same or not _is_position(game, position):
             return None
         return inspection.located(
             inspection.filename_of(game.rules),
@@ -130,5 +154,6 @@ def require_same(game: Game, shape: Shape, rules: Form, budget: Budget) -> None:
 
 def compared(game: Game, shape: Shape, budget: Budget) -> Form:
     """As `read_game`, for a form that an answer will rest on."""
-    require_same(game, shape, rules := read_game(game, shape), budget)
+    rules = budget.facts.pop((read_game, game, shape), None) or read_game(game, shape)
+    require_same(game, shape, rules, budget)
     return rules

@@ -8,7 +8,7 @@ import contextlib
 import itertools
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from grundy.rules import form, scalars
 from grundy.rules.form import Const, Expr, Var
@@ -67,6 +67,10 @@ class Flow:
         """How many short constant loops around this point could still be written out."""
         self.lazy = True
         """Whether Python gives each move before it computes the next."""
+        self.universe: tuple[Any, ...] = ()
+        """All that the sets in a position may hold, in order."""
+        self.commuting: set[Hashable] = set()
+        """The slots and labels of sums, searches and the like, which any order leaves the same."""
         self._lent: set[Mutable] = set()
         self._exits: list[tuple[int, Edge]] = []
         self._numbers = itertools.count(1)
@@ -281,6 +285,23 @@ class Flow:
             del self.draft[written:]
             self.state, self._exits = state, exits
             instead()
+
+    def in_any_order(self, passes: Sequence[Action]) -> bool:
+        """Read the passes of a loop. What one of them sets, no other may use, nor may one leave."""
+        written, before, exits, self.lazy = len(self.draft), dict(self.state), [*self._exits], False
+        while True:
+            changed = set[Hashable]()
+            for action in passes:
+                start = dict(self.state)
+                action()
+                changed.update(slot for slot, new in self.state.items() if start.get(slot) != new)
+            if any(label not in self.commuting for label, _ in self._exits[len(exits) :]):
+                return False
+            if not (changed := changed - self.commuting):
+                return True
+            del self.draft[written:]
+            before |= dict.fromkeys(changed, _VARIES)
+            self.state, self._exits = dict(before), [*exits]
 
     @contextlib.contextmanager
     def may_unroll(self, short: bool) -> Iterator[None]:

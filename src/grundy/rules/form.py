@@ -150,11 +150,18 @@ class Target:
     copies: Expr = field(default=Const(1))
 
 
+Kind = Literal["move", "split", "offer", "gain", "again"]
+
+
 @dataclass(frozen=True)
 class Yield:
-    kind: Literal["move", "split", "offer"]
+    """In a game for points, it is a "gain" or, if it keeps the turn, an "again"."""
+
+    kind: Kind
     targets: tuple[Target, ...]
+    """A gain with none ends the game."""
     line: int = field(default=0, repr=False)
+    points: Expr = field(default=Const(0))
 
 
 @dataclass(frozen=True)
@@ -178,7 +185,7 @@ class Form:
     unpruned: Body = field(default=(), repr=False, compare=False)
     """With all that Python computes, whether or not a move depends on it."""
     lazy: bool = field(default=True, repr=False, compare=False)
-    """Whether Python gives each move before it computes the next."""
+    """Whether Python gives each move before it computes the next, and in this order."""
 
 
 def bodies(statement: Statement) -> tuple[Body, ...]:
@@ -208,7 +215,8 @@ def operands(statement: Statement) -> tuple[Expr, ...]:
         case For():
             return statement.start, statement.stop, statement.step
         case Yield():
-            return tuple(e for t in statement.targets for e in (*t.coordinates, t.copies))
+            named = tuple(e for t in statement.targets for e in (*t.coordinates, t.copies))
+            return (*named, statement.points) if statement.kind in ("gain", "again") else named
     return ()
 
 

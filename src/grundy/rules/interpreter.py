@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Generator, Iterator, Sequence
 
 from grundy.errors import RulesError
-from grundy.model.options import Offer, Option, Split
+from grundy.model.options import Gain, Offer, Option, Split
 from grundy.rules import form
 from grundy.rules.form import Body, Expr, Form
 
@@ -93,6 +93,9 @@ def _option(statement: form.Yield, variables: _Variables) -> Option:
         positions += [position] * copies
     if statement.kind == "move":
         return positions[0]
+    if statement.kind in ("gain", "again"):
+        points = int(_value(statement.points, variables))
+        return Gain(tuple(positions), points, statement.kind == "again")
     return (Split if statement.kind == "split" else Offer)(tuple(positions))
 
 

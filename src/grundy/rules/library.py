@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial, reduce
 from typing import Any, Literal
 
-from grundy.model.options import offer, split
+from grundy.model.options import Gain, again, gain, offer, split
 from grundy.nimbers import nim_sum
-from grundy.rules import numerals, sequences
+from grundy.rules import numerals, sequences, subsets
 from grundy.rules.flow import Flow
 from grundy.rules.form import FALSE, TRUE, Const, Expr, For
-from grundy.rules.operators import arithmetic
+from grundy.rules.operators import arithmetic, of_sets
 from grundy.rules.scalars import ONE, ZERO, apply, negation, number
 from grundy.rules.sequences import constant, each, items_of, select, truth
 from grundy.rules.source import lift
@@ -21,12 +21,14 @@ from grundy.rules.values import (
     LONGEST_UNROLLED,
     NONE,
     Bag,
+    Bits,
     Compound,
     Mutable,
     Numeral,
     Range,
     Seq,
     Slice,
+    SortedBits,
     Static,
     Stream,
     UnsupportedError,
@@ -53,9 +55,14 @@ def call(
 
 
 def _fold(
-    flow: Flow, items: Value, start: Value, combine: Callable[[Value, Value], Value]
+    flow: Flow,
+    items: Value,
+    start: Value,
+    combine: Callable[[Value, Value], Value],
+    commutes: bool = True,
 ) -> Value:
     flow.store(slot := object(), start)
+    flow.commuting.update([slot] * commutes)
     each(flow, items, lambda item: flow.store(slot, combine(flow.state[slot], item)))
     return flow.state.pop(slot)
 
@@ -75,7 +82,10 @@ def _nim_sum(flow: Flow, items: Value, /) -> Value:
 def _extreme(name: str, flow: Flow, /, *args: Value, default: Value | None = None) -> Value:
     if not args or (len(args) > 1 and default is not None):
         raise UnsupportedError(f"call {name} wrongly")
-    items = sequences.contents(flow, args[0]) if len(args) == 1 else Seq(args)
+    items = args[0] if len(args) == 1 else Seq(args)
+    if subsets.is_bits(items):
+        items = Stream(partial(each, flow, items))
+    items = sequences.contents(flow, items)
 
     def better(best: Value, item: Value) -> Value:
         if isinstance(best, Expr):
@@ -109,7 +119,7 @@ def _all(flow: Flow, items: Value, /) -> Value:
 def _int(flow: Flow, value: Value, /) -> Value:
     if not sequences.is_text(value):
         return number(value)
-    text = sequences.as_numeral(flow, value)
+    text = sequences.as_numeral(flow, value, numerals.DECIMAL)
     flow.require(apply(">", text.size, ZERO), "an empty string is no number")
     return numerals.value(flow, text)
 
@@ -142,6 +152,8 @@ def _map(flow: Flow, function: Value, items: Value, /) -> Value:
 
 
 def _sorted(flow: Flow, items: Value, /, *, reverse: Value = FALSE) -> Value:
+    if subsets.is_bits(items) and reverse == FALSE:
+        return Seq((subsets.mask_in(items),), SortedBits)
     row = list(map(flow.settle, items_of(flow, items)))
     for end in range(1, len(row)):
         for i in range(end, 0, -1):
@@ -168,7 +180,7 @@ def _enumerate(flow: Flow, items: Value, /, start: Value = ZERO) -> Value:
             visit(flow.settle(Seq((count, item))))
             return apply("+", count, ONE)
 
-        _fold(flow, items, number(start), advance)
+        _fold(flow, items, number(start), advance, False)
 
     return Stream(run)
 
@@ -268,9 +280,39 @@ def _collect(kind: type, flow: Flow, items: Value | None = None, /) -> Value:
     return sequences.bag(flow, found) if kind is set else sequences.rebuilt(flow, found, kind)
 
 
+def frozen(flow: Flow, items: Value = Seq(()), /, kept: bool = True) -> Value:  # noqa: B008
+    """`kept` is as in `subsets.bit`."""
+    if subsets.is_bits(items):
+        return Seq((subsets.mask_in(items),), Bits)
+    if not flow.universe:
+        raise UnsupportedError("make a frozenset, though no position holds one")
+    members = Seq(items.items) if isinstance(items, Bag) else items
+    mask = _fold(flow, members, ZERO, lambda m, x: apply("|", m, subsets.bit(flow, x, kept)))
+    return Seq((mask,), Bits)
+
+
+def _set_method(sign: str, flow: Flow, owner: Value, other: Value, /) -> Value:
+    return of_sets(flow, sign, owner, frozen(flow, other, sign in "|^"))
+
+
+def _gain(flow: Flow, points: Value, position: Value | None = None, /) -> Value:
+    if isinstance(position, Seq) and position.kind is Gain and position.items[1:]:
+        return Seq((apply("+", points, position.items[0]), *position.items[1:]), Gain)
+    return Seq((number(points),) if position is None else (number(points), FALSE, position), Gain)
+
+
+def _again(flow: Flow, position: Value, /) -> Value:
+    if isinstance(position, Seq) and position.kind is Gain and position.items[1:]:
+        return Seq((position.items[0], TRUE, position.items[2]), Gain)
+    return Seq((ZERO, TRUE, position), Gain)
+
+
 SPLIT = partial(_compound, "split")
 
 _FUNCTIONS: list[tuple[object, Handler]] = [
+    (again, _again),
+    (gain, _gain),
+    (frozenset, lambda flow, /, *items: frozen(flow, *items[:1])),
     (abs, lambda flow, value, /: apply("abs", value)),
     (all, _all),
     (any, _any),
@@ -373,6 +415,11 @@ METHODS: dict[str, Handler] = {
     "bit_length": lambda flow, owner, /: apply("bit_length", owner),
     "copy": _copy,
     "count": _count,
+    "difference": partial(_set_method, "-"),
+    "intersection": partial(_set_method, "&"),
+    "isdisjoint": lambda flow, a, b, /: negation(truth(flow, _set_method("&", flow, a, b))),
+    "issubset": lambda flow, a, b, /: negation(truth(flow, _set_method("-", flow, a, b))),
+    "union": partial(_set_method, "|"),
     "index": _index,
     "join": _join,
     "reverse": lambda flow, owner, /: _replace(flow, owner, items_of(flow, owner)[::-1]),

@@ -2,13 +2,14 @@
 
 import ast
 
-from grundy.rules import numerals, sequences
+from grundy.rules import numerals, sequences, subsets
 from grundy.rules.flow import Flow
 from grundy.rules.form import Const, Expr
 from grundy.rules.scalars import ZERO, apply, boolean, negation, number
 from grundy.rules.values import (
     LONGEST_UNROLLED,
     NONE,
+    Bits,
     Mutable,
     Numeral,
     Repeated,
@@ -62,14 +63,24 @@ def binary(flow: Flow, operator: ast.operator, left: Value, right: Value) -> Val
         if isinstance(times, Const) and times.value <= LONGEST_UNROLLED:
             return sequences.rebuilt(flow, row.items * max(times.value, 0), row.kind)
         return Repeated(row.items, flow.bind(times))
-    if sign == "+" and Numeral in (type(left), type(right)):
-        return numerals.joined(flow, *(sequences.as_numeral(flow, x) for x in (left, right)))
+    if sign == "+" and (like := next((x for x in (left, right) if isinstance(x, Numeral)), None)):
+        return numerals.joined(flow, *(sequences.as_numeral(flow, x, like) for x in (left, right)))
+    if sign in "-&|^" and (subsets.is_bits(left) or subsets.is_bits(right)):
+        return of_sets(flow, sign, left, right)
     if sign == "+" and not isinstance(left, Expr):
         left, right = sequences.ordered(flow, left, "add"), sequences.ordered(flow, right, "add")
         if left.kind is not right.kind:
             raise UnsupportedError("add a tuple and a list")
         return sequences.rebuilt(flow, left.items + right.items, left.kind)
     return arithmetic(flow, sign, left, right)
+
+
+def of_sets(flow: Flow, sign: str, left: Value, right: Value) -> Value:
+    first = sequences.set_mask(flow, left, sign != "&")
+    second = sequences.set_mask(flow, right, sign in "|^")
+    if sign == "-":
+        sign, second = "&", apply("^", second, Const((1 << len(flow.universe)) - 1))
+    return flow.settle(Seq((apply(sign, first, second),), Bits))
 
 
 def in_place(flow: Flow, operator: ast.operator, left: Value, right: Value) -> Value:

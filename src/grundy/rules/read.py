@@ -1,20 +1,25 @@
 """From a game, or an expression about its positions, to the typed form."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from grundy.errors import NotPlainError
 from grundy.expr import FUNCTIONS, Expression
 from grundy.model.game import Game
 from grundy.model.inspection import filename_of, located
-from grundy.rules import form, sequences, source
-from grundy.rules.flow import Flow, TooLongError, UnreachableError, finish
+from grundy.model.options import Coordinates
+from grundy.model.turns import Turns
+from grundy.rules import form, positions, sequences, source
+from grundy.rules.flow import TooLongError, UnreachableError, finish
 from grundy.rules.form import Expr, Form, Target, Var
 from grundy.rules.scalars import ONE, number
-from grundy.rules.shape import Shape, flatten
+from grundy.rules.shape import Shape, common_shape, size_of, with_items
 from grundy.rules.simplify import simplify
 from grundy.rules.statements import Reader
+from grundy.rules.subsets import ForeignError
+from grundy.rules.turns import read_turns
 from grundy.rules.values import (
     Compound,
     Module,
@@ -25,6 +30,7 @@ from grundy.rules.values import (
     Value,
     unsupported,
 )
+from grundy.runtime.budget import Budget
 
 _MOST_STATEMENTS = 6000
 
@@ -34,11 +40,41 @@ def read_game(game: Game, shape: Shape) -> Form:
 
     An answer may rest on the form only after `comparison.require_same`.
     """
-    return read_rules(game.rules, game.signature.bare, shape)
+    if game.turns:
+        raise NotPlainError("the rules are read together with the turn")
+    signature, turns = game.signature, game.encoded
+    bare = len(signature.named) == 1 + bool(turns) and not signature.starred
+    return read_rules(game.rules, bare, shape, turns)
 
 
-def read_rules(function: Any, bare: bool, shape: Shape) -> Form:
-    """As `read_game`, for a live function or one restored from a snapshot."""
+def shape_for(
+    game: Game, start: Coordinates, met: list[Coordinates], budget: Budget
+) -> tuple[Coordinates, Shape]:
+    """One for which the rules can be read, and that the positions met on the way from a start have.
+
+    The start may be of another kind. It comes back if it is not, and else one of the others does.
+    """
+    met = [at for at in met if len(at) == len(start)]
+    if (shape := common_shape([start, *met])) is None and met:
+        start, shape = met[-1], common_shape(met)
+    while shape is not None:
+        try:
+            budget.facts[read_game, game, shape] = read_game(game, shape)
+            return start, shape
+        except _LackingError as error:
+            shape = with_items(shape, error.items)
+    raise NotPlainError("the positions are not integers, short strings or tuples, or small sets")
+
+
+class _LackingError(NotPlainError):
+    items: tuple[Any, ...] = ()
+
+
+def read_rules(function: Any, bare: bool, shape: Shape, turns: Turns | None = None) -> Form:
+    """As `read_game`, for a live function or one restored from a snapshot.
+
+    With `turns`, the shape has the turn in front, which does not count for `bare`.
+    """
 
     def read(reader: Reader, position: tuple[Value, ...]) -> None:
         flow = reader.flow
@@ -48,11 +84,14 @@ def read_rules(function: Any, bare: bool, shape: Shape) -> Form:
             raise UnsupportedError("are not a plain function")
         flow.line = rules.node.lineno
 
+        def flat(value: Value) -> tuple[Expr, ...]:
+            items = (
+                (value,) if bare else sequences.ordered(flow, value, "yield as a position").items
+            )
+            return tuple(positions.coordinates(flow, items, shape[bool(turns) :]))
+
         def target(value: Value, copies: Expr = ONE) -> Target:
-            if bare:
-                value = Seq((value,))
-            items = sequences.ordered(flow, value, "yield as a position").items
-            return Target(tuple(_coordinates(flow, items, shape)), copies)
+            return Target(flat(value), copies)
 
         def visit(move: Value) -> None:
             if not isinstance(move, Compound):
@@ -70,7 +109,10 @@ def read_rules(function: Any, bare: bool, shape: Shape) -> Form:
                     raise unsupported("split into", part)
             flow.draft.append(form.Yield(move.kind, tuple(targets), flow.line))
 
-        reader.read_moves(rules, position, visit)
+        if turns:
+            read_turns(reader, rules, turns, position, _parameters(shape), flat)
+        else:
+            reader.read_moves(rules, position, visit)
 
     return _read(shape, read, "the rules")
 
@@ -98,16 +140,20 @@ def read_expression(
 def _read(shape: Shape, read: Callable[[Reader, tuple[Value, ...]], None], subject: str) -> Form:
     reader = Reader()
     flow = reader.flow
-    parameters = tuple(Var(f"x{index}") for index, _ in enumerate(flatten(shape)))
+    parameters = _parameters(shape)
     try:
         if len(parameters) > _MOST_STATEMENTS:
             raise TooLongError
         with contextlib.suppress(UnreachableError):
-            read(reader, _arrange(shape, iter(parameters)))
+            positions.with_position(flow, shape, parameters, partial(read, reader))
         body = simplify(unpruned := finish(flow.draft))
         if sum(1 for _ in form.walk(body)) > _MOST_STATEMENTS:
             raise TooLongError
         return Form(parameters, body, unpruned, flow.lazy)
+    except ForeignError as error:
+        lacking = _LackingError(f"{subject} make sets of too many different items")
+        lacking.items = error.args
+        raise lacking from None
     except (UnsupportedError, TooLongError, RecursionError) as error:
         reason = error if isinstance(error, UnsupportedError) else "are too long when written out"
         raise NotPlainError(
@@ -115,19 +161,5 @@ def _read(shape: Shape, read: Callable[[Reader, tuple[Value, ...]], None], subje
         ) from None
 
 
-def _arrange(shape: Shape, parameters: Iterator[Var]) -> tuple[Value, ...]:
-    return tuple(
-        next(parameters) if inner is None else Seq(_arrange(inner, parameters)) for inner in shape
-    )
-
-
-def _coordinates(flow: Flow, items: Sequence[Value], shape: Shape) -> Iterator[Expr]:
-    if len(items) != len(shape):
-        raise UnsupportedError("yield a position of another length")
-    for item, inner in zip(items, shape, strict=True):
-        if inner is None and isinstance(item, Expr):
-            yield number(item)
-        elif inner is not None and isinstance(item, Seq) and item.kind is tuple:
-            yield from _coordinates(flow, item.items, inner)
-        else:
-            raise unsupported("yield as a coordinate", item)
+def _parameters(shape: Shape) -> tuple[Var, ...]:
+    return tuple(Var(f"x{index}") for index in range(size_of(shape)))

@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from grundy.rules import data, form, numerals
+from grundy.model.options import Gain, Result
+from grundy.rules import data, form, numerals, subsets
 from grundy.rules.flow import Flow
 from grundy.rules.form import FALSE, TRUE, Const, Expr
 from grundy.rules.scalars import (
@@ -22,6 +24,7 @@ from grundy.rules.source import lift
 from grundy.rules.values import (
     LONGEST_UNROLLED,
     Bag,
+    Bits,
     Constants,
     Index,
     Keyed,
@@ -30,6 +33,7 @@ from grundy.rules.values import (
     Range,
     Seq,
     Slice,
+    SortedBits,
     Static,
     Stream,
     UnsupportedError,
@@ -48,6 +52,8 @@ def contents(flow: Flow, value: Value) -> Value:
         if value not in flow.state:
             raise UnsupportedError("use a list that only some paths make")
         return flow.state[value]
+    if isinstance(value, Seq) and value.kind in (Bits, SortedBits, Gain, Result):
+        raise unsupported("look into", value)
     return Seq((value,), str) if _is_letter(value) else value
 
 
@@ -56,15 +62,27 @@ def _is_letter(value: Value) -> bool:
 
 
 def is_text(value: Value) -> bool:
-    return isinstance(value, Numeral) or getattr(value, "kind", None) in (str, chr)
+    return getattr(value, "kind", None) in (str, chr)
 
 
-def as_numeral(flow: Flow, text: Value) -> Numeral:
-    if isinstance(text, Numeral):
+def as_numeral(flow: Flow, text: Value, like: Numeral) -> Numeral:
+    """With the same symbols as another."""
+    if not (is_text(text) if like.kind is str else getattr(text, "kind", None) is tuple):
+        raise unsupported(f"join a {'string' if like.kind is str else 'tuple'} and", text)
+    if isinstance(text, Numeral) and (text.symbols, text.base) == (like.symbols, like.base):
         return text
-    if not is_text(text):
-        raise unsupported("join digits and", text)
-    return numerals.of_letters(flow, items_of(flow, text))
+    return numerals.of_items(flow, items_of(flow, text), like)
+
+
+def set_mask(flow: Flow, value: Value, kept: bool) -> Expr:
+    """Of anything that is a set. `kept` is as in `subsets.bit`."""
+    if getattr(value, "kind", None) is Bits:
+        return subsets.mask_in(value)
+    if isinstance(value, Bag):
+        return subsets.mask_of(flow, value.items, kept)
+    if getattr(getattr(value, "keys", value), "kind", None) is not frozenset:
+        raise unsupported("combine a set and", value)
+    return subsets.mask_of(flow, items_of(flow, value), kept)
 
 
 def _as_slice(value: Value) -> Value:
@@ -81,7 +99,7 @@ def _as_slice(value: Value) -> Value:
 
 def _at(flow: Flow, text: Slice | Numeral, place: Expr) -> Value:
     if isinstance(text, Numeral):
-        return numerals.letter(text, place)
+        return numerals.item(text, place)
     found = data.item(text.items, flow.bind(apply("+", text.start, place)))
     return flow.settle(Seq((found,), chr) if text.kind is str else found)
 
@@ -140,6 +158,8 @@ def each(flow: Flow, value: Value, visit: Visitor) -> None:
     match value:
         case Stream():
             value.each(visit)
+        case _ if subsets.is_bits(value):
+            subsets.each(flow, value, visit)
         case Mutable():
             place = 0  # Python sees changes to a list as it loops over it.
             while place < len(items := items_of(flow, value)):
@@ -198,6 +218,8 @@ def size_of(flow: Flow, span: Range) -> Expr:
 
 
 def length(flow: Flow, value: Value) -> Expr:
+    if subsets.is_bits(value):
+        return apply("bit_count", subsets.mask_in(value))
     match value := contents(flow, value):
         case Seq(items) | Constants(items):
             return Const(len(items))
@@ -221,6 +243,8 @@ def length(flow: Flow, value: Value) -> Expr:
 
 
 def truth(flow: Flow, value: Value) -> Expr:
+    if subsets.is_bits(value):
+        return nonzero(subsets.mask_in(value))
     match value := contents(flow, value):
         case Seq(items) | Constants(items) | Bag(items):
             return boolean(bool(items))
@@ -251,7 +275,7 @@ def sliced(flow: Flow, owner: Value, bounds: Sequence[Expr | None]) -> Value:
     if known[2] == 0:
         flow.fail("the step of a slice is zero")
     if isinstance(owner, Numeral) and known == [None, None, -1] and fixed:
-        return Numeral(owner.value, owner.size, not owner.backwards)
+        return replace(owner, backwards=not owner.backwards)
     long = isinstance(owner, Constants | Slice) and not _is_short(length(flow, owner))
     whole = _as_slice(owner) if long or not fixed or isinstance(owner, Numeral) else None
     if isinstance(whole, Slice | Numeral) and step in (None, ONE):
@@ -349,7 +373,11 @@ def rebuilt(flow: Flow, items: Sequence[Value], kind: type) -> Value:
 def ordered(flow: Flow, value: Value, action: str) -> Seq:
     """A tuple, list or string, with its items at hand."""
     value = contents(flow, value)
-    if not isinstance(value, Seq | Constants | Slice) or value.kind not in (tuple, list, str):
+    if not isinstance(value, Seq | Constants | Slice | Numeral) or value.kind not in (
+        tuple,
+        list,
+        str,
+    ):
         raise unsupported(action, value)
     return Seq(items_of(flow, value), value.kind)
 
@@ -359,7 +387,10 @@ def equal(flow: Flow, left: Value, right: Value) -> Expr:
         return apply("==", left, right)
     if isinstance(left, Seq) and isinstance(right, Seq) and left.kind is right.kind is chr:
         return apply("==", left.items[0], right.items[0])
-    if is_text(left) and is_text(right) and {type(left), type(right)} != {Seq}:
+    if subsets.is_bits(left) or subsets.is_bits(right):
+        return apply("==", set_mask(flow, left, True), set_mask(flow, right, True))
+    kinds, types = {getattr(x, "kind", None) for x in (left, right)}, {type(left), type(right)}
+    if (kinds <= {str, chr} and types != {Seq}) or (kinds == {tuple} and Numeral in types):
         return _same_text(flow, left, right)
     first, second = ordered(flow, left, "compare"), ordered(flow, right, "compare")
     if first.kind is not second.kind or len(first.items) != len(second.items):
@@ -391,6 +422,8 @@ def some(flow: Flow, items: Value, test: Callable[[Value], Expr]) -> Expr:
     flow.store(slot := object(), FALSE)
 
     def search(label: int) -> None:
+        flow.commuting |= {slot, label}
+
         def decide() -> None:
             flow.store(slot, TRUE)
             if not (isinstance(items, Stream) and items.eager):
@@ -408,6 +441,10 @@ def compare(flow: Flow, sign: str, left: Value, right: Value) -> Expr:
         return apply(sign, left, right)
     if isinstance(left, Seq) and isinstance(right, Seq) and left.kind is right.kind is chr:
         return apply(sign, left.items[0], right.items[0])
+    if subsets.is_bits(left) or subsets.is_bits(right):
+        less, more = (set_mask(flow, x, True) for x in (left, right)[:: 1 if "<" in sign else -1])
+        within = apply("==", apply("&", less, more), less)
+        return within if "=" in sign else conjunction(within, apply("!=", less, more))
     first, second = ordered(flow, left, "compare"), ordered(flow, right, "compare")
     if first.kind is not second.kind:
         raise UnsupportedError("compare a tuple with a list")
@@ -419,6 +456,8 @@ def compare(flow: Flow, sign: str, left: Value, right: Value) -> Expr:
 
 def contains(flow: Flow, container: Value, item: Value) -> Expr:
     item = flow.settle(item)
+    if subsets.is_bits(container):
+        return subsets.has(flow, container, item)
     match container := contents(flow, container):
         case Static(dict() as mapping) if type(mapping) is dict:
             return contains(flow, lift(frozenset(mapping)), item)

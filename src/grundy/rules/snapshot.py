@@ -14,6 +14,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from grundy.model.inspection import Unrun, names_in
+from grundy.model.options import Result
 from grundy.rules import library, source
 from grundy.rules.values import Function, Module, UnsupportedError
 from grundy.words import cut
@@ -61,6 +62,8 @@ class _Taker:
         kind = type(thing)
         if thing is None or kind is bool or kind is int:
             return {"int": hex(thing)} if thing and abs(thing) > _EXACT else thing
+        if kind is Result:
+            return {"result": thing.name}
         if kind is str:
             return {"text": thing}
         if known := [name for name, function in _LIBRARY.items() if function is thing]:
@@ -132,6 +135,8 @@ def restore(snapshot: Snapshot) -> tuple[Function, dict[str, Any]]:
                 return int(content, 16)
             case "library":
                 return _LIBRARY[content]
+            case "result":
+                return Result[content]
             case "text":
                 return str.__str__(content)
             case "function":
@@ -222,7 +227,11 @@ def listing(snapshot: Snapshot, promises: list[str]) -> Iterator[str]:
         return f"an unread {content}" if kind == "unread" else str(content)
 
     def bindings(names: Mapping[str, Any]) -> Iterator[str]:
-        return (f"# {n} is {cut(shown(v))}" for n, v in names.items() if v != {"library": n})
+        return (
+            f"# {n} is {cut(shown(v))}"
+            for n, v in names.items()
+            if v not in ({"library": n}, {"result": n})
+        )
 
     yield from bindings(snapshot["constants"])
     for place, entry in enumerate(snapshot["functions"]):

@@ -8,6 +8,7 @@ from typing import Any
 
 from grundy.model import sources
 from grundy.model.inspection import CACHED, Unrun, code_objects, visible_names
+from grundy.model.options import Result
 from grundy.rules import data
 from grundy.rules.form import Const
 from grundy.rules.scalars import ZERO, boolean
@@ -60,6 +61,8 @@ def lift(thing: Any) -> Value:
         return boolean(thing)
     if kind is int:
         return Const(thing)
+    if kind is Result:
+        return Seq((Const(thing.value),), Result)
     if kind is range:
         return Range(Const(thing.start), Const(thing.stop), Const(thing.step))
     if kind is str:

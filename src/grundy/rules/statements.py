@@ -3,8 +3,10 @@
 import ast
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 
 from grundy.model import faults
+from grundy.model.options import Gain, Result
 from grundy.rules import form, operators, sequences, source
 from grundy.rules.expressions import ExpressionReader, not_plain, stored_names
 from grundy.rules.flow import UnreachableError
@@ -45,15 +47,22 @@ def _statements(function: Function) -> list[ast.stmt]:
     return node.body[1:] if ast.get_docstring(node) is not None else node.body
 
 
+def _is_end(value: Value) -> bool:
+    return isinstance(value, Seq) and value.kind in (Result, Gain)
+
+
 class Reader(ExpressionReader):
     def __init__(self) -> None:
         super().__init__()
         self._active: list[ast.AST] = []
+        self._turns = False
 
-    def read_moves(self, rules: Function, position: Sequence[Value], visit: Visitor) -> None:
+    def read_moves(
+        self, rules: Function, position: Sequence[Value], visit: Visitor, end: Visitor | None = None
+    ) -> None:
         """Read the rules themselves, which may also return their moves in a list."""
         scope = self._enter(rules, position, {})
-        scope.outermost = True
+        scope.outermost, scope.on_result, self._turns = True, end, bool(end)
         if _is_generator(rules):
             self._generate(rules, scope, visit)
             return
@@ -61,7 +70,8 @@ class Reader(ExpressionReader):
         def give(node: ast.expr | None) -> None:
             if node is None:
                 self.flow.fail("the rules return no moves")
-            sequences.each(self.flow, self.consumed(node, scope), visit)
+            moves = self.consumed(node, scope)
+            end(moves) if end and _is_end(moves) else sequences.each(self.flow, moves, visit)
 
         self._run(rules, scope, give)
 
@@ -131,6 +141,9 @@ class Reader(ExpressionReader):
                 raise unsupported("return", value)
             if node and value is not NONE:
                 self.at(node, scope)
+                if scope.on_result and _is_end(value):
+                    scope.on_result(value)
+                    return
                 self.flow.fail(faults.RETURNED)
 
         scope.on_yield = pause
@@ -164,6 +177,12 @@ class Reader(ExpressionReader):
         match node:
             case ast.Pass() | ast.Expr(value=ast.Constant()) | ast.AnnAssign(value=None):
                 pass
+            case ast.Expr(ast.Yield(ast.IfExp(test, then, otherwise))) if self._turns:
+                # One may be `again` and the other not, and those do not merge.
+                arms = (ast.Expr(ast.Yield(arm)) for arm in (then, otherwise))
+                flow.branch(
+                    self.test(test, scope), *(partial(self._statement, x, scope) for x in arms)
+                )
             case ast.Expr(value=ast.Yield(value=ast.expr() as item)) if scope.on_yield:
                 scope.on_yield(self.evaluate(item, scope))
             case ast.Expr(value=ast.YieldFrom(value=items)) if scope.on_yield:

@@ -25,10 +25,20 @@ class Seq:
     """A tuple, a string, or a list or set that the rules may not change.
 
     A string's items are its letters. A letter has the kind `chr`, and its code as its one item.
+    Other things that are a few numbers are held likewise, so that paths can merge them: a `Result`,
+    a `Gain` (points, whether it is again, and the position), and `Bits`.
     """
 
     items: tuple[Value, ...]
     kind: Any = tuple
+
+
+class Bits:
+    """The kind of a frozenset whose one item has a bit for each member. See `subsets`."""
+
+
+class SortedBits:
+    """The same members in a sorted list."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,11 +99,15 @@ class Keyed:
 
 @dataclass(frozen=True)
 class Numeral:
-    """A string of decimal digits, which may begin with zeros."""
+    """A string or a tuple, as digits that may begin with zeros."""
 
     value: Expr
     size: Expr
     backwards: bool = False
+    symbols: tuple[int, ...] = (*b"0123456789",)
+    """What each digit stands for: an item, or a letter's code."""
+    base: int = 10
+    kind: type = str
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,6 +176,8 @@ class Scope:
     parent: Scope | None = None
     on_return: Callable[[ast.expr | None], object] | None = None
     on_yield: Visitor | None = None
+    on_result: Visitor | None = None
+    """In rules with turns, for what they return to end the game."""
     outermost: bool = False
     loops: list[tuple[int, int]] = field(default_factory=list)
     """The labels that `break` and `continue` go to."""
@@ -231,17 +247,22 @@ def unsupported(action: str, value: Value) -> UnsupportedError:
         case Static(thing):
             what = getattr(thing, "__name__", None) or f"a {type(thing).__name__}"
         case Seq(kind=kind) | Constants(kind=kind) | Slice(kind=kind):
-            what = "a string" if kind in (str, chr) else f"a {kind.__name__}"
+            what = (
+                "a string"
+                if kind in (str, chr)
+                else _KINDS.get(kind.__name__, f"a {kind.__name__}")
+            )
         case _:
             what = _NOUNS.get(type(value), "a number")
     return UnsupportedError(f"{action} {what}")
 
 
+_KINDS = {"Bits": "a set", "SortedBits": "a sorted set", "Gain": "a gain", "Result": "a result"}
 _NOUNS: dict[type, str] = {
     Mutable: "a list",
     Bag: "a set",
     Keyed: "a dictionary or a set",
-    Numeral: "a string whose length varies",
+    Numeral: "a string or a tuple whose length varies",
     Range: "a range",
     Repeated: "a sequence whose length varies",
     Stream: "an iterator",

@@ -36,7 +36,7 @@ class _PartGame(Game):
             for option in self.whole.options(at):
                 self.whole.admit_option(at, option)
 
-    def options(self, position: Coordinates) -> Iterator[Option]:
+    def options(self, position: Coordinates, paired: bool = False) -> Iterator[Option]:
         try:
             yield from super().options(position)
         except RulesError:

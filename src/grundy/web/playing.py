@@ -10,10 +10,10 @@ from grundy.answers.moves import Choice
 from grundy.drawings.layout import Panel, panels
 from grundy.errors import InputError
 from grundy.model.board import Board
-from grundy.model.boards import BoardPart
+from grundy.model.coins import Coined
 from grundy.model.convention import Play, outcome_of, play_of
 from grundy.model.game import Game, Part, Position
-from grundy.model.options import Coordinates, Offer, Option, Split, targets
+from grundy.model.options import Coordinates, Gain, Offer, Option, Split, targets
 from grundy.playing.engine import Engine
 from grundy.playing.match import Match, Step
 from grundy.playing.reading import read_kept, read_move, verified
@@ -23,7 +23,7 @@ from grundy.words import cut, digits, show
 
 _NUMBERS = r"(?:-?\d{1,10000}(?:,-?\d{1,10000})*)?"
 _STEP = re.compile(rf"(\d{{1,9}}):({_NUMBERS})(=|(?=[so]))((?:[so]?{_NUMBERS})*+)")
-_MOST_VALUES = 600
+_MOST_VALUES, _MOST_NUMBERED = 600, 50_000
 
 
 def rules_in_words(game: Game) -> str:
@@ -33,20 +33,22 @@ def rules_in_words(game: Game) -> str:
 def spelt(step: Step) -> str:
     """0:7=5 is a move in part 0; 0:7s2s3 a split, 0:4o1o3 an offer, and k1 keeps its second.
 
-    On a board, 0:n4 is the fifth move that the rules give.
+    Where that would not do, as on a board, 0:n4 is the fifth move that the rules give.
     """
     if not isinstance(step, Choice):
         return f"k{step}"
-    if isinstance(step.part, BoardPart):
+    spelt_out = all(type(x) is int for at in (step.component, *targets(step.option)) for x in at)
+    if not spelt_out or (isinstance(step.option, Gain) and step.option in _numbered(step.part)):
         return f"{step.index}:n{_numbered(step.part).index(step.option)}"
-    mark = "=" if isinstance(step.option, tuple) else "o" if isinstance(step.option, Offer) else "s"
+    mark = "o" if isinstance(step.option, Offer) else "s" if isinstance(step.option, Split) else "="
     at, *named = (",".join(map(digits, c)) for c in (step.component, *targets(step.option)))
     return f"{step.index}:{at}{mark}{mark.join(named)}"
 
 
 @functools.lru_cache(64)
 def _numbered(part: Part) -> list[Option]:
-    return [*part.game.options(part.coordinates)]
+    options = itertools.islice(part.game.options(part.coordinates), _MOST_NUMBERED)
+    return [part.game.admit_option(part.coordinates, option) for option in options]
 
 
 def _coordinates(text: str) -> Coordinates:
@@ -62,7 +64,7 @@ def _step(match: Match, word: str) -> Step:
         index, number = map(int, found.groups())
         for part in turn.position.parts[index : index + 1]:
             for numbered in (
-                _numbered(part)[number : number + 1] if isinstance(part, BoardPart) else ()
+                () if isinstance(part, Coined) else _numbered(part)[number : number + 1]
             ):
                 return Choice(turn.position, index, part.coordinates, numbered)
     elif (found := _STEP.fullmatch(word)) and int(found[1]) < len(turn.position.parts):

@@ -76,7 +76,7 @@ def document_of(
     )
     stated = source.rules if source else [*rules.in_words(game, None, result.misere)]
     ending = working or [by_computer(result.method, result.status is None)]
-    blocks = [*stated, *_question(result, asked), *(source.blocks if source else ()), *ending]
+    blocks = [*stated, *question(result, asked), *(source.blocks if source else ()), *ending]
     return Document(rules.title_of(game.name, game), blocks), bool(
         source and source.by_hand and working
     )
@@ -89,7 +89,7 @@ def _starts(box: Box) -> Iterator[tuple[int, ...]]:
             yield start
 
 
-def _question(result: Count, asked: Counted) -> Iterator[Block]:
+def question(result: Count, asked: Counted, who: str = "the first player") -> Iterator[Block]:
     limits = [
         related(name(x), "=", span[0])
         if span.stop - span.start == 1
@@ -107,7 +107,7 @@ def _question(result: Count, asked: Counted) -> Iterator[Block]:
         )
     else:
         starts = say("From how many starts{}", where)
-    yield Paragraph(line(starts, " does the first player win?"), "Question.")
+    yield Paragraph(line(starts, f" does {who} win?"), "Question.")
     modulo = say(" These figures are modulo {}.", result.mod) if result.mod else ()
     draws = say(", and draws from {}", result.D) if result.D else ()
     total = (
@@ -121,7 +121,8 @@ def _question(result: Count, asked: Counted) -> Iterator[Block]:
     )
     yield Paragraph(
         say(
-            "The first player wins from {} of the {} starts, and loses from {}{}.{}{}",
+            "{} wins from {} of the {} starts, and loses from {}{}.{}{}",
+            who[0].upper() + who[1:],
             result.N,
             result.total,
             result.P,

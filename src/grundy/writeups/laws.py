@@ -11,7 +11,7 @@ from grundy.errors import BeyondError
 from grundy.laws.law import read_law
 from grundy.laws.proof import Proof
 from grundy.logic.term import Term, subterms, value
-from grundy.model.convention import play_of
+from grundy.model.convention import Play, play_of
 from grundy.model.game import Game
 from grundy.model.options import Coordinates
 from grundy.reasoning.cases import cases_of
@@ -245,7 +245,7 @@ def table_proof(
     verdict: Verdict, game: Game, reasons: Reasons, budget: Budget
 ) -> list[Block] | None:
     theorem, play = verdict._theorem, play_of([game], verdict.misere)
-    if not game.signature.takes(len(verdict.names) or 1):
+    if play is Play.SCORES or not game.signature.takes(len(verdict.names) or 1):
         return None
     if (box := _box(verdict, reasons)) and math.prod(
         s.stop - s.start for s in box

@@ -18,6 +18,7 @@ from grundy.rules import snapshot
 from grundy.writeups.halves import VERBS, left_by
 from grundy.writeups.maths import Maths
 
+FOR_POINTS = "Each player wants their own total, less the other's, to be large."
 _LONGEST = 1500  # Characters of a docstring.
 
 
@@ -37,7 +38,7 @@ def description(game: Game) -> Line:
     """Its docstring, or that of a file that holds no other game."""
     text = game.__doc__
     around = _globals(game)
-    alone = [x for x in around.values() if isinstance(x, Game)] == [game]
+    alone = [x.rules for x in around.values() if isinstance(x, Game)] == [game.rules]
     if not text and alone and "__file__" in around:
         text = str(around.get("__doc__") or "").strip().partition("\n\n")[0]
     parts = re.split("`([^`]+)`", " ".join((text or "")[:_LONGEST].split()))
@@ -50,13 +51,15 @@ def ending(misere: bool) -> str:
 
 def in_words(game: Game | None, spec: GameSpec | None, misere: bool) -> Iterator[Block]:
     """Where the moves have no short form. The source stands in for a missing description."""
-    words = description(game) if game else ()
+    words, last = description(game) if game else (), ending(misere)
+    if (turns := spec.turns if spec else game and game.encoded) and turns.scored:
+        last = FOR_POINTS
     summed = (
         f" The position is a sum of {spec.summands}, and a move is made in one of them."
         if spec and spec.summands > 1
         else ""
     )
-    yield Paragraph(line(words, summed, " " * bool(words or summed), ending(misere)), "Rules.")
+    yield Paragraph(line(words, summed, " " * bool(words or summed), last), "Rules.")
     if spec and not (game and game.classic):
         yield Paragraph(line("Exactly, the moves are those that this generator yields."))
         yield Verbatim(

@@ -3,8 +3,6 @@
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from types import FunctionType
-from typing import cast
 
 from grundy.certificates.theorem import PeriodProof, Theorem
 from grundy.documents.tree import Block, Line, Paragraph, Said, Tabular, line, say, styled
@@ -59,7 +57,7 @@ def spelt(position: Coordinates) -> Line:
     return point([x if type(x) is int else styled("code", show(x)) for x in position])
 
 
-def entry(label: int, values: bool) -> Said:
+def entry(label: int | str, values: bool) -> Said:
     return label if values else "W" if label else "L"
 
 
@@ -72,7 +70,10 @@ def legend(values: bool) -> str:
 
 
 def grids(
-    names: Sequence[str], labels: Labels, values: bool, width: int = _WIDEST
+    names: Sequence[str],
+    labels: Mapping[Coordinates, int | str],
+    values: bool,
+    width: int = _WIDEST,
 ) -> Iterator[Tabular]:
     numeric = all(type(x) is int for position in labels for x in position)
     positions = sorted(labels) if numeric else [*labels][::-1]
@@ -131,7 +132,7 @@ def splits(game: Game) -> bool:
     return (
         isinstance(game, CoinGame)
         or bool(game.code and game.code.most_parts > 1)
-        or inspection.mentions(game.rules, cast(FunctionType, split))
+        or inspection.mentions(game.rules, split)
     )
 
 

@@ -7,13 +7,9 @@ from llvmlite import ir
 
 from grundy.engines.compiled import slots
 from grundy.engines.compiled.arithmetic import BIT, WORD, Arithmetic, Value, word
-from grundy.engines.compiled.program import Placed, Program, fuel_for
+from grundy.engines.compiled.program import Placed, Program
 from grundy.rules import form
 from grundy.rules.form import Body, Expr, Var
-
-PREFIX = "grundy_rules_"
-STRETCH = ir.FunctionType(WORD, [WORD.as_pointer(), WORD])
-"""From the state and a cell to a result or a code."""
 
 
 class Emitter:
@@ -24,7 +20,7 @@ class Emitter:
 
     def __init__(self, builder: Any, state: Value, program: Program, point: int) -> None:
         """The forms' parameters are in the run of slots named by `point`."""
-        self.b, self.program, self._state = builder, program, state
+        self.b, self.program, self.state = builder, program, state
         self.math = Arithmetic(builder, self.unless)
         self.point = self.run(point)
         self._result = self.local(word(0))
@@ -33,9 +29,10 @@ class Emitter:
         self._end = builder.append_basic_block("end")
         self._variables: dict[Var, Value] = {}
         self._labels: dict[int, Any] = {}
+        self._exits: dict[int, Any] = {}
 
     def slot(self, index: int) -> Value:
-        return self.b.gep(self._state, [word(index)])
+        return self.b.gep(self.state, [word(index)])
 
     def get(self, index: int) -> Value:
         return self.b.load(self.slot(index))
@@ -66,9 +63,15 @@ class Emitter:
 
     def unless(self, condition: Value, code: int = slots.STUCK) -> None:
         """End with a code where a rare condition holds."""
-        with self.b.if_then(condition, likely=False):
-            self.b.store(word(code), self._result)
-            self.b.branch(self._end)
+        b = self.b
+        if code not in self._exits:
+            self._exits[code] = b.append_basic_block("exit")
+            with b.goto_block(self._exits[code]):
+                b.store(word(code), self._result)
+                b.branch(self._end)
+        onward = b.append_basic_block()
+        b.cbranch(condition, self._exits[code], onward).set_weights([1, 99])
+        b.position_at_end(onward)
 
     def finish(self, result: Value) -> Value:
         self.b.store(result, self._result)
@@ -114,7 +117,7 @@ class Emitter:
                     self._count(statement, on_yield)
                 case form.Repeat(inner):
                     self._enter(head := b.append_basic_block("repeat"))
-                    self._burn(fuel_for(inner))
+                    self._burn(self.program.fuel_for(inner))
                     self._statements(inner, on_yield)
                     self._jump(head)
                 case form.Block(label, inner):
@@ -146,7 +149,7 @@ class Emitter:
         start, stop, step = map(self.value, (loop.start, loop.stop, loop.step))
 
         def once(left: Value, counter: Value) -> Sequence[Value]:
-            self._burn(fuel_for(loop.body))
+            self._burn(self.program.fuel_for(loop.body))
             b.store(counter, self._variable(loop.var))
             self._statements(loop.body, on_yield)
             return b.sub(left, word(1)), b.add(counter, step)

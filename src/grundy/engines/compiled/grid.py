@@ -1,7 +1,9 @@
-"""A dense table of marks over a box of points."""
+"""Tables of marks over a box of points: with a cell for each, or only for those that are met."""
 
 import bisect
+import functools
 import math
+import mmap
 from typing import Any
 
 import numpy as np
@@ -9,9 +11,11 @@ from numpy.typing import NDArray
 
 from grundy.engines.box import Point
 from grundy.engines.compiled.machine import UnsuitableError
+from grundy.engines.compiled.slots import SPREAD
 from grundy.runtime.budget import Budget
 
 _FARTHEST = 2**62  # The difference of two coordinates must fit a word.
+MOST_CELLS, ENTRY_BYTES = 2**62, 16
 _PIECE = 1 << 16  # Keeps the temporary arrays small.
 
 
@@ -21,21 +25,31 @@ class CellGrid:
     def __init__(
         self, ranges: tuple[range, ...], order: tuple[int, ...], width: int, budget: Budget
     ) -> None:
-        self.ranges, self.width = ranges, width
-        self.volume = math.prod(span.stop - span.start for span in ranges)
-        budget.reserve_table(self.volume, width)
+        budget.reserve_table(volume_of(ranges), width)
+        self._arrange(ranges, order, width)
+        # A wide kernel reads four bytes at a time, also at the last cell. Unlike NumPy's zeros,
+        # these are not taken in huge pages, of which a triangle of cells would touch all.
+        size, kind = self.volume + 3, np.dtype(f"u{width}")
+        self._cells = (
+            np.frombuffer(mmap.mmap(-1, size * 8), kind) if width == 8 else np.zeros(size, kind)
+        )
+        self.address: int = self._cells.ctypes.data
+        nested = self._cells[: self.volume].reshape([len(ranges[axis]) for axis in order])
+        self._marks = nested.transpose(np.argsort(order))
+
+    def _arrange(self, ranges: tuple[range, ...], order: tuple[int, ...], width: int) -> None:
+        self.ranges, self.width, self.volume = ranges, width, volume_of(ranges)
         if any(max(-span.start, span.stop) > _FARTHEST for span in ranges):
             raise UnsuitableError("a coordinate is beyond 2**62")
-        # A wide kernel reads four bytes at a time, also at the last cell.
-        self._cells = np.zeros(self.volume + 3, np.dtype(f"u{width}"))
-        self.address: int = self._cells.ctypes.data
         self.strides = [0] * len(ranges)
         stride = width
         for axis in reversed(order):
             self.strides[axis] = stride
             stride *= len(ranges[axis])
-        nested = self._cells[: self.volume].reshape([len(ranges[axis]) for axis in order])
-        self._marks = nested.transpose(np.argsort(order))
+
+    def scattered(self, count: int) -> list[int]:
+        """Cells from all over the table."""
+        return [hash((trial, 7)) % self.volume * self.width for trial in range(count)]
 
     def __getitem__(self, cell: int) -> int:
         return int(self._cells[cell // self.width])
@@ -77,6 +91,83 @@ class CellGrid:
         rows = max(1, len(source) * 2**24 // other.volume)  # In pieces, for Ctrl-C and limits.
         for start in range(0, len(source), rows):
             target[start : start + rows] = source[start : start + rows]
+            budget.check()
+
+
+def volume_of(ranges: tuple[range, ...]) -> int:
+    return math.prod(span.stop - span.start for span in ranges)
+
+
+class HashedGrid(CellGrid):
+    """The cells are those of a table that is never made. An entry is a cell plus 1, and its
+    mark."""
+
+    def __init__(
+        self, ranges: tuple[range, ...], order: tuple[int, ...], bits: int, budget: Budget
+    ) -> None:
+        """It has `2**bits` slots."""
+        self._arrange(ranges, order, 1)
+        if self.volume > MOST_CELLS:
+            raise UnsuitableError("a position takes more than 62 bits")
+        budget.reserve_table(1 << bits, ENTRY_BYTES)
+        self.bits, self.entries = bits, np.zeros((1 << bits, 2), np.int64)
+        self.address, self.written = self.entries.ctypes.data, 0
+        """The entries that Python has added."""
+
+    def _slots(self, cells: NDArray[np.int64]) -> NDArray[np.int64]:
+        """As `kernel.slot_of`."""
+        keys, held = cells + 1, self.entries[:, 0]
+        found = (keys.astype(np.uint64) * np.uint64(SPREAD) >> np.uint64(64 - self.bits)).astype(
+            int
+        )
+        pending = np.arange(len(keys))
+        while len(pending):
+            there = held[found[pending]]
+            pending = pending[(there != keys[pending]) & (there != 0)]
+            found[pending] = (found[pending] + 1) % len(held)
+        return found
+
+    def _entry(self, cell: int) -> NDArray[np.int64]:
+        slot = (cell + 1) * SPREAD % 2**64 >> 64 - self.bits
+        while self.entries[slot, 0] not in (0, cell + 1):
+            slot = (slot + 1) % len(self.entries)
+        return self.entries[slot]  # type: ignore[no-any-return]
+
+    def scattered(self, count: int) -> list[int]:
+        keys = self.entries[:: max(len(self.entries) // (8 * count), 1), 0]
+        return [int(key) - 1 for key in keys[keys > 0][:count]]
+
+    def __getitem__(self, cell: int) -> int:
+        return int(self._entry(cell)[1])
+
+    def __setitem__(self, cell: int, mark: int) -> None:
+        entry = self._entry(cell)
+        self.written += not entry[0]
+        entry[:] = cell + 1, mark
+
+    def marks_at(self, cells: NDArray[np.int64]) -> NDArray[Any]:
+        marks: NDArray[Any] = self.entries[self._slots(cells), 1]
+        return marks
+
+    def clear(self, cells: NDArray[np.int64]) -> None:
+        self.entries[self._slots(cells), 1] = 0
+
+    def view(self, ranges: tuple[range, ...]) -> NDArray[Any]:
+        """Here it is a copy."""
+        axes = zip(ranges, self.ranges, self.strides, strict=True)
+        offsets = [(np.arange(len(r)) + (r.start - held.start)) * step for r, held, step in axes]
+        cells = functools.reduce(np.add.outer, offsets)
+        marks = self.marks_at(cells.reshape(-1)).reshape(cells.shape)
+        narrow: NDArray[Any] = marks.astype(np.min_scalar_type(marks.max()))
+        return narrow
+
+    def rekey(self, other: "HashedGrid", budget: Budget) -> None:
+        """Give the entries the cells of a larger box. They can then only be taken over."""
+        axes = [*zip(self.ranges, self.strides, other.ranges, other.strides, strict=True)]
+        for start in range(0, len(self.entries), _PIECE) if other.ranges != self.ranges else ():
+            keys = self.entries[start : start + _PIECE, 0]
+            places = ((keys - 1) // a % len(r) + (r.start - s.start) for r, a, s, _ in axes)
+            keys[:] = 1 + sum(x * axis[3] for x, axis in zip(places, axes, strict=True))
             budget.check()
 
 

@@ -1,21 +1,15 @@
-"""The kernel, in Numba: it sweeps a box, and searches depth first for whatever the sweep lacks.
+"""The kernel: it sweeps a box, and searches depth first for whatever the sweep lacks.
 
-It calls the rules by name, and `linking.py` joins them in. All of its state is in one array (see
-`slots`), so that it can return to Python at any time and be called again.
+This code is never run as Python; `translation.py` compiles it. All of its state is in one array
+(see `slots`), so that it can return to Python at any time and be called again.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from llvmlite import binding, ir
-from numba import cfunc, njit, types
-from numba.core import cgutils
-from numba.extending import intrinsic
-
 from grundy.engines.box import FIRST
-from grundy.engines.compiled import slots, visit
-from grundy.engines.compiled.arithmetic import BYTE, Value
-from grundy.engines.compiled.emitter import PREFIX, STRETCH
+from grundy.engines.compiled import slots
+from grundy.engines.compiled.program import Program
 from grundy.engines.compiled.slots import (
     CELL,
     DEPTH,
@@ -29,88 +23,60 @@ from grundy.engines.compiled.slots import (
     STUCK,
     WAITING,
 )
+from grundy.engines.compiled.translation import Intrinsic, pointer_to
+from grundy.model.convention import Play
 
-Function = Callable[..., Any]
-_STATE = types.CPointer(types.int64)
-
-
-def inline(function: Function) -> Function:
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    inlined: Function = njit(function, error_model="numpy", forceinline=True, **options)
-    return inlined
+octets, halves, quads, words = map(pointer_to, (8, 16, 32, 64))
+_SPREAD = slots.SPREAD - 2**64
 
 
-def _pointer_to(item: Any) -> Function:
-    def typer(context: Any, address: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Value:
-            return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
-
-        return types.CPointer(item)(types.int64), emit
-
-    cast: Function = intrinsic(typer)
-    return cast
+def slot_of(s: Any, cell: int) -> Any:
+    """The address of a cell's key in the hash table, or of the free slot where that would go."""
+    table, last = words(s[slots.TABLE]), s[slots.LAST_SLOT]
+    slot = (cell + 1) * _SPREAD >> s[slots.SHIFT] & last
+    while table[2 * slot] != cell + 1 and table[2 * slot] != 0:
+        slot = slot + 1 & last
+    return s[slots.TABLE] + 16 * slot
 
 
-def _of_cell(write: Callable[[Any, Value, Value], Value]) -> Function:
-    """An intrinsic from the state and a cell to an integer."""
-
-    def typer(context: Any, state: Any, cell: Any) -> Any:
-        signature = types.int64(_STATE, types.int64)
-        return signature, lambda context, builder, signature, args: write(builder, *args)
-
-    made: Function = intrinsic(typer)
-    return made
+def hashed_mark(s: Any, cell: int) -> Any:
+    return words(slot_of(s, cell))[1]
 
 
-def _of_rules(stretch: str) -> Function:
-    # Numba links what it compiles, though that copy is never called.
-    binding.add_symbol(name := PREFIX + stretch, 1)
-
-    def call(builder: Any, state: Value, cell: Value) -> Value:
-        return builder.call(
-            cgutils.get_or_insert_function(builder.module, STRETCH, name), [state, cell]
-        )
-
-    return _of_cell(call)
-
-
-def build(wide: bool, ordered: bool, axes: int) -> tuple[str, str]:
-    """The LLVM module for all programs of this shape, and the name of the C function in it."""
+def kernel_for(program: Program, rules: Mapping[str, Intrinsic]) -> Callable[[Any], Any]:
+    """Each of the `rules` goes from the state and a cell to a result or a code."""
+    wide, ordered, hashed, pruned = program.wide, program.ordered, program.hashed, program.pruned
+    scores, axes = program.play is Play.SCORES, len(program.unsigned)
     low, size, stride, point, cursor, axis, begin, end, step = (
         slots.run(which, axes) for which in range(slots.RUNS)
     )
-    words, octets, halves, quads = map(
-        _pointer_to, (types.int64, types.uint8, types.uint16, types.uint32)
-    )
+    cursor_inside, cursor_wanted = rules["cursor_inside"], rules["cursor_wanted"]
+    cursor_add, cursor_mark = rules["cursor_add"], rules["cursor_mark"]
+    point_inside, point_mark = rules["point_inside"], rules["point_mark"]
+    cursor_cell, load, cost = rules["cursor_cell"], rules["load"], program.fuel
 
-    def read_mark(builder: Any, s: Value, cell: Value) -> Value:
-        def get(slot: int) -> Value:
-            return builder.load(builder.gep(s, [ir.Constant(cell.type, slot)]))
-
-        address = builder.gep(builder.inttoptr(get(slots.TABLE), BYTE.as_pointer()), [cell])
-        return visit.load_mark(builder, address, get(slots.MASK) if wide else None)
-
-    load = _of_cell(read_mark)
-    cursor_inside = _of_rules("cursor_inside")
-    cursor_wanted = _of_rules("cursor_wanted")
-    cursor_add = _of_rules("cursor_add")
-    cursor_mark = _of_rules("cursor_mark")
-    cursor_cell = _of_rules("cursor_cell")
-    point_inside = _of_rules("point_inside")
-    point_mark = _of_rules("point_mark")
-    cost_of_pass = _of_rules("cost_of_pass")
-
-    @inline
     def store(s: Any, cell: int, mark: int) -> None:
         address = s[slots.TABLE] + cell
-        if not wide or s[slots.WIDTH] == 1:
+        if hashed:
+            entry = words(slot_of(s, cell))
+            s[slots.FREE] -= entry[0] == 0
+            entry[0], entry[1] = cell + 1, mark
+        elif scores:
+            words(address)[0] = mark
+        elif not wide or s[slots.WIDTH] == 1:
             octets(address)[0] = mark
         elif s[slots.WIDTH] == 2:
             halves(address)[0] = mark
         else:
             quads(address)[0] = mark
 
-    @inline
+    def take_over(s: Any) -> None:
+        """The entries of an earlier hash table."""
+        old = words(s[slots.OLD])
+        for i in range(s[slots.OLD_SLOTS]):
+            if old[2 * i + 1]:
+                store(s, old[2 * i] - 1, old[2 * i + 1])
+
     def forget_options(s: Any) -> None:
         if wide:
             s[slots.STAMP] += 1
@@ -120,14 +86,12 @@ def build(wide: bool, ordered: bool, axes: int) -> tuple[str, str]:
                 for i in range(s[slots.SEEN_SIZE]):
                     seen[i] = 0
 
-    @inline
     def rank(x: int, i: int) -> int:
         result = x
         for k in range(1, i + 1):
             result = result * (x + k) // (k + 1)
         return result
 
-    @inline
     def locate(s: Any, cell: int) -> None:
         """Set the point to that of a cell."""
         rest = cell // s[slots.WIDTH] if ordered else 0
@@ -136,26 +100,34 @@ def build(wide: bool, ordered: bool, axes: int) -> tuple[str, str]:
                 x, above = 0, s[size + i]
                 while above - x > 1:
                     middle = (x + above) // 2
-                    x, above = (middle, above) if rank(middle, i) <= rest else (x, middle)
+                    if rank(middle, i) <= rest:
+                        x = middle
+                    else:
+                        above = middle
                 s[point + i], rest = x, rest - rank(x, i)
             else:
                 s[point + i] = s[low + i] + cell // s[stride + i] % s[size + i]
 
-    @inline
     def descend(s: Any) -> Any:
         """Settle every cell on the stack."""
-        stack, cost = words(s[slots.STACK]), cost_of_pass(s, 0)
+        stack = words(s[slots.STACK])
         while s[DEPTH] > 0:
             depth = s[DEPTH]
             cell = stack[depth - 1]
             mark = load(s, cell)
             if mark >= FIRST:
                 s[DEPTH] -= 1
+                if pruned and mark == FIRST:
+                    # A move to this cell wins, so the other moves from below can wait.
+                    while s[DEPTH] > 1 and load(s, stack[s[DEPTH] - 1]) != OPEN:
+                        s[DEPTH] -= 1
                 continue
             if s[FUEL] < cost + 8:
                 return PAUSED
             if s[slots.DESCENDED] >= s[slots.PATIENCE]:
                 return slots.CROWDED
+            if hashed and s[slots.FREE] <= 0:
+                return slots.FULL
             s[FUEL] -= cost + 8
             locate(s, cell)
             if mark != OPEN:
@@ -168,19 +140,18 @@ def build(wide: bool, ordered: bool, axes: int) -> tuple[str, str]:
             if mark == WAITING:
                 # With the earliest option on top, each is settled before the next needs it.
                 i, j = depth, s[DEPTH] - 1
-                if (stack[j] - stack[i]) * s[step + axes - 1] > 0:
+                if pruned or (stack[j] - stack[i]) * s[step + axes - 1] > 0:
                     while i < j:
                         stack[i], stack[j] = stack[j], stack[i]
                         i, j = i + 1, j - 1
                 continue
             s[DEPTH] = depth
-            if not FIRST <= mark <= s[slots.TOP]:
+            if mark < FIRST or mark > s[slots.TOP]:
                 return mark if mark < FIRST else slots.OVERFLOW
             store(s, cell, mark)
             s[slots.DESCENDED] += 1
         return DONE
 
-    @inline
     def advance(s: Any) -> None:
         s[LEFT] -= 1
         for i in range(axes):
@@ -192,10 +163,9 @@ def build(wide: bool, ordered: bool, axes: int) -> tuple[str, str]:
             s[cursor + k] = s[begin + i]
             s[CELL] += (s[begin + i] - s[end + i]) * s[stride + k]
 
-    @inline
     def sweep(s: Any) -> Any:
         """Settle and count the points from the cursor on."""
-        speculating, cost = s[MODE] == SPECULATE, cost_of_pass(s, 0)
+        speculating = s[MODE] == SPECULATE
         counts, kept = words(s[slots.COUNTS]), s[slots.KEPT]
         if s[MODE] == slots.SKIP_ONE:
             s[MODE] = slots.ASKED
@@ -203,6 +173,8 @@ def build(wide: bool, ordered: bool, axes: int) -> tuple[str, str]:
         while s[LEFT] > 0:
             if s[FUEL] < cost:
                 return PAUSED
+            if hashed and s[slots.FREE] <= 0:
+                return slots.FULL
             s[FUEL] -= cost
             if ordered:
                 s[CELL] = cursor_cell(s, 0)
@@ -227,7 +199,8 @@ def build(wide: bool, ordered: bool, axes: int) -> tuple[str, str]:
                     failure = cursor_add(s, cell) if code == FIRST else 0
                     if failure:
                         return failure
-                    counts[code] += 1
+                    if not scores:
+                        counts[code] += 1
                     if kept:
                         octets(kept)[s[LEFT] - 1] = 1
             if code == PAUSED or (code == STUCK and not speculating):
@@ -236,6 +209,9 @@ def build(wide: bool, ordered: bool, axes: int) -> tuple[str, str]:
         return DONE
 
     def kernel(s: Any) -> Any:
+        if hashed and s[slots.OLD]:
+            take_over(s)
+            return DONE
         code = WAITING
         while code == WAITING:
             code = descend(s)
@@ -243,5 +219,4 @@ def build(wide: bool, ordered: bool, axes: int) -> tuple[str, str]:
                 code = sweep(s)
         return code
 
-    compiled = cfunc(types.int64(_STATE), error_model="numpy")(kernel)
-    return compiled.inspect_llvm(), compiled.native_name
+    return kernel

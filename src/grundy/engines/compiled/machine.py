@@ -16,8 +16,8 @@ from grundy.runtime.budget import Budget
 from grundy.runtime.storage import cache_folder, write_cache
 
 _ENTRY = "grundy_kernel"
-_LOADED_STEPS, _CACHED_STEPS, COMPILING_STEPS = 5e3, 1e5, 8e5
-"""What a kernel takes to start: in this process, from the cache, and from nothing."""
+_LOADED_STEPS, _CACHED_STEPS, _COMPILING_STEPS, NUMBA_STEPS = 5e3, 5e4, 4e5, 8e5
+"""What a kernel takes to start: in this process, from the cache, from nothing, and by Numba."""
 _MOST_LOADED = 64  # A survey may meet thousands of games.
 _COMPILER_BYTES = 150_000_000  # What importing Numba takes.
 _LOADER_BYTES = 60_000_000  # What importing llvmlite takes.
@@ -30,6 +30,9 @@ class UnsuitableError(Exception):
 class Source(Protocol):
     @property
     def digest(self) -> str: ...
+
+    @property
+    def by_numba(self) -> bool: ...
 
     def build(self) -> tuple[str, str]:
         """An LLVM module, and the name of the C function in it."""
@@ -56,7 +59,9 @@ def start_up_steps(program: Source) -> float:
     """
     if program.digest in _loaded:
         return _LOADED_STEPS
-    return _CACHED_STEPS if any(_folder().glob(f"{program.digest[:32]}-*")) else COMPILING_STEPS
+    if any(_folder().glob(f"{program.digest[:32]}-*")):
+        return _CACHED_STEPS
+    return NUMBA_STEPS if program.by_numba else _COMPILING_STEPS
 
 
 def load(program: Source, budget: Budget) -> Kernel:
@@ -82,7 +87,7 @@ def kept(name: str, make: Callable[[], bytes]) -> bytes:
 
 def _compile_patiently(program: Source, budget: Budget) -> bytes:
     """Compile on another thread, since LLVM can neither be interrupted nor survive it."""
-    if "numba" not in sys.modules and budget.room() < _COMPILER_BYTES:
+    if program.by_numba and "numba" not in sys.modules and budget.room() < _COMPILER_BYTES:
         raise UnsuitableError("the memory limit leaves no room for the compiler")
     result: Future[bytes] = Future()
 

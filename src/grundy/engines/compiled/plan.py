@@ -12,6 +12,7 @@ from grundy.engines.box import Point
 from grundy.engines.compiled.machine import UnsuitableError
 from grundy.errors import GrundyError
 
+_SAMPLED = 4
 _MOST_MOVES = 400  # Of a sample position, which Python lists.
 _MOST_TRIES = 60  # At finding sample points that pass the filters.
 
@@ -24,7 +25,18 @@ class Plan:
     """For each axis, 1 to sweep it upwards or -1 downwards."""
     falls: tuple[bool, ...]
     """For each axis, whether a move lowers it."""
-    many_moves: bool
+    rises: tuple[bool, ...]
+    moves: int
+    """The most from one position, as far as they were listed."""
+
+    @property
+    def many_moves(self) -> bool:
+        return self.moves >= 64
+
+    @property
+    def crowded(self) -> bool:
+        """Whether play is likely to reach most of its box."""
+        return self.moves == _MOST_MOVES
 
 
 def make_plan(
@@ -33,14 +45,19 @@ def make_plan(
     neighbours: Callable[[Point], Iterable[Point]],
 ) -> Plan:
     shifts, most = set(), 0
-    for point in itertools.islice(filter(_quietly(wanted), _samples(ranges)), 4):
+    points = [*itertools.islice(filter(_quietly(wanted), _samples(ranges)), _SAMPLED)]
+    for point in points:
         with contextlib.suppress(GrundyError, UnsuitableError):
+            target = None
             for count, target in enumerate(itertools.islice(neighbours(point), _MOST_MOVES), 1):
                 shifts.add(tuple((b > a) - (b < a) for a, b in zip(point, target, strict=True)))
                 most = max(most, count)
+            if target and len(points) < _SAMPLED and most < _MOST_MOVES:
+                points.append(target)  # The other player's moves may go another way.
     axes = range(len(ranges))
     # Where the sample was cut short, the moves that it missed probably lower something.
     falls = tuple(most == _MOST_MOVES or any(s[axis] < 0 for s in shifts) for axis in axes)
+    rises = tuple(any(s[axis] > 0 for s in shifts) for axis in axes)
     order: list[int] = []
     steps = [1] * len(ranges)
     while len(order) < len(ranges):
@@ -49,7 +66,7 @@ def make_plan(
         order.append(axis)
         steps[axis] = step
         shifts = {shift for shift in shifts if not shift[axis]}
-    return Plan(tuple(order), tuple(steps), falls, many_moves=most >= 64)
+    return Plan(tuple(order), tuple(steps), falls, rises, most)
 
 
 def _quietly(wanted: Callable[[Point], bool]) -> Callable[[Point], bool]:

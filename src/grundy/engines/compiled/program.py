@@ -9,10 +9,13 @@ from grundy.engines.compiled.machine import UnsuitableError
 from grundy.errors import NotPlainError
 from grundy.model.convention import Play
 from grundy.model.game import Game
-from grundy.rules import Shape, flatten, form, integers, read_expression
+from grundy.rules import Shape, form, integers, read_expression, size_of
 from grundy.rules.comparison import compared
 from grundy.rules.form import Form
 from grundy.runtime.budget import Budget
+
+_PROBE = 4
+"""Fuel for a look into a hash table."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,21 @@ class Program:
     """Whether marks may pass `NARROW_TOP`."""
     ordered: bool = False
     """Whether the table is an `OrderedGrid`."""
+    hashed: bool = False
+    """Whether it is a `HashedGrid`."""
+    pruned: bool = False
+    """Whether a position is settled by its first winning move."""
+
+    def fuel_for(self, body: form.Body) -> int:
+        """What one pass through a body is charged. A unit is a few nanoseconds at most."""
+        names = [getattr(part, "name", None) for part in form.expressions(body)]
+        moves = sum(isinstance(statement, form.Yield) for statement in body)
+        slow = 64 * names.count("gcd") + 4 * names.count("**") + _PROBE * self.hashed * (1 + moves)
+        return 1 + len(names) // 32 + slow
+
+    @cached_property
+    def fuel(self) -> int:
+        return self.fuel_for(self.statements)
 
     @cached_property
     def digest(self) -> str:
@@ -58,12 +76,6 @@ class Program:
         return starts
 
 
-def fuel_for(body: form.Body) -> int:
-    """What one pass through a body is charged. A unit is a few nanoseconds at most."""
-    names = [getattr(part, "name", None) for part in form.expressions(body)]
-    return 1 + len(names) // 32 + 64 * names.count("gcd") + 4 * names.count("**")
-
-
 def read_program(
     games: tuple[Game, ...], shapes: tuple[Shape, ...], play: Play, box: Box | None, budget: Budget
 ) -> Program:
@@ -76,7 +88,7 @@ def read_program(
                 test = read_expression(game.where, shape, game.signature.bind, game.constants, True)
                 wheres.append(Placed(test, len(unsigned)))
             for inner in shape:
-                unsigned += [not game.signed] if inner is None else [False for _ in flatten(inner)]
+                unsigned += [not game.signed] if inner is None else [False] * size_of((inner,))
         filters = tuple(_read_term(term, True) for term in box.filters) if box else ()
         summand = _read_term(box.summand, False) if box and box.summand else None
     except NotPlainError as error:

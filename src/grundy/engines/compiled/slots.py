@@ -6,6 +6,8 @@ UNKNOWN, OPEN = 0, 1
 """The marks below `FIRST`. An open position is on the path being searched."""
 NARROW_TOP = FIRST + 31
 """The largest mark of a narrow kernel, which collects the options' marks in one machine word."""
+SCORE_TOP = 2**62
+"""The largest mark of a score."""
 
 # Addresses
 TABLE, STACK, SEEN, COUNTS, KEPT, CONSTANTS = range(6)
@@ -19,7 +21,14 @@ DEPTH, CAPACITY, DESCENDED, PATIENCE = range(11, 15)
 FUEL = 15
 # The sweep: points to go, the cursor's cell, the running sum, and its mode
 LEFT, CELL, SUM, MODE = range(16, 20)
-SCALARS = 20
+# A hash table: its last slot, the shift that makes a slot of a key, and the entries still allowed
+LAST_SLOT, SHIFT, FREE = range(20, 23)
+# The address and the size of an earlier hash table, which the next call takes over
+OLD, OLD_SLOTS = range(23, 25)
+SCALARS = 25
+
+SPREAD = 0x9E3779B97F4A7C15
+"""2**64 over the golden ratio, for Fibonacci hashing."""
 
 # Modes of a sweep. Speculation labels what it can, and skips every difficulty.
 ASKED, SKIP_ONE, SPECULATE = range(3)
@@ -40,6 +49,8 @@ CROWDED = -4
 """The stack is full, or patience is at an end."""
 OVERFLOW = -5
 """A mark is above `TOP`."""
+FULL = -6
+"""The hash table takes no more."""
 
 
 def run(which: int, axes: int) -> int:

@@ -14,7 +14,9 @@ from grundy.engines.compiled.program import Placed
 from grundy.model.convention import Play
 from grundy.rules import form
 
-_EVERY_BYTE = 0x0101010101010101
+_EVERY_BYTE, _NO_SCORE = 0x0101010101010101, -(2**63)
+_AT_ONCE = 64
+"""Moves that a pruned search stacks. One of them may win, and spare it the rest."""
 
 
 def inside(code: Emitter) -> Value:
@@ -39,12 +41,27 @@ def add_term(code: Emitter) -> Value:
     return code.finish(word(0))
 
 
-def load_mark(builder: Value, address: Value, mask: Value | None) -> Value:
-    """A byte; or, given a mask, a mark of any width, so that one kernel serves them all."""
-    if mask is None:
-        return builder.zext(builder.load(address), WORD)
-    marks = builder.load(builder.bitcast(address, ir.IntType(32).as_pointer()), align=1)
-    return builder.and_(builder.zext(marks, WORD), mask)
+class MarkReader:
+    """Reads the marks around one cell."""
+
+    def __init__(self, code: Emitter, cell: Value, hashed: Value | None) -> None:
+        """`hashed` is the function that reads a hash table."""
+        self._code, self._cell, self._hashed = code, cell, hashed
+        self._here = code.b.gep(code.array(slots.TABLE, BYTE), [cell])
+        self._mask = code.get(slots.MASK)
+
+    def at(self, offset: Value | None) -> Value:
+        b, program, offset = self._code.b, self._code.program, offset or word(0)
+        if self._hashed:
+            return b.call(self._hashed, [self._code.state, b.add(self._cell, offset)])
+        address = b.gep(self._here, [offset])
+        if program.play is Play.SCORES:
+            return b.load(b.bitcast(address, WORD.as_pointer()))
+        if not program.wide:
+            return b.zext(b.load(address), WORD)
+        # With a mask, one kernel serves marks of every width.
+        marks = b.load(b.bitcast(address, ir.IntType(32).as_pointer()), align=1)
+        return b.and_(b.zext(marks, WORD), self._mask)
 
 
 def ordered_cell(code: Emitter, point: Sequence[Value]) -> Value:
@@ -62,17 +79,16 @@ def ordered_cell(code: Emitter, point: Sequence[Value]) -> Value:
 class Visit:
     """Runs the rules at a point, and gives its mark from those of its options."""
 
-    def __init__(self, code: Emitter, cell: Value, pushing: bool) -> None:
+    def __init__(self, code: Emitter, cell: Value, pushing: bool, hashed: Value | None) -> None:
         """With `pushing`, options that have no mark yet go on the stack."""
         self._code, self._b, self._pushing = code, code.b, pushing
         self._wide = code.program.wide
-        self._here = code.b.gep(code.array(slots.TABLE, BYTE), [cell])
-        self._cell = cell
+        self._marks, self._cell = MarkReader(code, cell, hashed), cell
         self._geometry = list(
             zip(*map(code.run, (slots.LOW, slots.SIZE, slots.STRIDE)), strict=True)
         )
-        self._mask = code.get(slots.MASK) if self._wide else None
-        self._bits = code.local(word(0))
+        self._depth = code.get(slots.DEPTH)
+        self._bits, self._best = code.local(word(0)), code.local(word(_NO_SCORE))
         if self._wide:
             self._seen = code.array(slots.SEEN, BYTE)
             self._stamp = code.b.trunc(code.get(slots.STAMP), BYTE)
@@ -80,12 +96,17 @@ class Visit:
     def emit(self) -> Value:
         for placed in self._code.program.moves:
             self._code.execute(placed, lambda move, placed=placed: self._option(placed, move))  # type: ignore[misc]
+        if self._code.program.play is Play.SCORES:
+            return self._code.finish(self._best_score())
         return self._code.finish(self._wide_mex() if self._wide else self._narrow_label())
 
     def _option(self, placed: Placed, move: form.Yield) -> None:
         code, b = self._code, self._b
         if move.kind == "move":
             self._record(self._look_up(placed, move.targets[0]))
+            return
+        if move.kind in ("gain", "again"):
+            self._score(placed, move)
             return
         if move.kind == "offer" and code.program.play is Play.VALUES:
             code.unless(ir.Constant(BIT, 1))
@@ -99,6 +120,26 @@ class Visit:
                 code.update(label, b.xor if move.kind == "split" else b.or_, odd)
         mark = b.add(b.load(label), word(FIRST))
         self._record(b.select(b.load(missing), word(slots.UNKNOWN), mark))
+
+    def _score(self, placed: Placed, move: form.Yield) -> None:
+        code, b = self._code, self._b
+        total = code.value(move.points)
+        for target in move.targets:
+            mark = self._look_up(placed, target)
+            code.update(self._bits, b.or_, b.zext(code.math.test("<", mark, FIRST), WORD))
+            label = b.sub(mark, word(FIRST))
+            later = b.xor(b.ashr(label, word(1)), b.neg(b.and_(label, word(1))))
+            total = code.math.apply("+" if move.kind == "again" else "-", total, later)
+        most = slots.SCORE_TOP // 4
+        code.unless(b.icmp_unsigned(">", b.add(total, word(most)), word(2 * most)))
+        code.update(self._best, functools.partial(code.math.apply, "max"), total)
+
+    def _best_score(self) -> Value:
+        code, b = self._code, self._b
+        code.unless(code.math.test("!=", b.load(self._bits), 0), slots.WAITING)
+        best = b.load(self._best)
+        best = b.select(code.math.test("==", best, _NO_SCORE), word(0), best)
+        return b.add(b.xor(b.shl(best, word(1)), b.ashr(best, word(63))), word(FIRST))
 
     def _offset(self, placed: Placed, target: form.Target) -> Value:
         code, b, offset, point = self._code, self._b, word(0), list(self._code.point)
@@ -114,7 +155,7 @@ class Visit:
     def _look_up(self, placed: Placed, target: form.Target) -> Value:
         code, b = self._code, self._b
         offset = self._offset(placed, target)
-        mark = load_mark(b, b.gep(self._here, [offset]), self._mask)
+        mark = self._marks.at(offset)
         if self._pushing:
             with b.if_then(code.math.test("<", mark, FIRST)):
                 code.unless(code.math.test("==", mark, slots.OPEN))
@@ -125,6 +166,11 @@ class Visit:
         return mark
 
     def _record(self, mark: Value) -> None:
+        if self._code.program.pruned:
+            code, pushed = self._code, self._b.sub(self._code.get(slots.DEPTH), self._depth)
+            code.unless(code.math.test("==", mark, FIRST), FIRST + 1)
+            enough = (pushed, _AT_ONCE) if self._pushing else (word(FIRST - 1), mark)
+            code.unless(code.math.test(">=", *enough), slots.WAITING)
         if self._wide:
             self._b.store(self._stamp, self._b.gep(self._seen, [mark]))
         else:

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from grundy.engines.box import FIRST, Point
 from grundy.engines.compiled import machine, slots
-from grundy.engines.compiled.grid import CellGrid, OrderedGrid
+from grundy.engines.compiled.grid import CellGrid, HashedGrid, OrderedGrid
 from grundy.engines.compiled.machine import UnsuitableError
 from grundy.engines.compiled.plan import Plan
 from grundy.engines.compiled.program import Program
+from grundy.model.convention import Play
 from grundy.runtime.budget import Budget
 
 NEVER = 2**62
@@ -20,14 +21,23 @@ FUEL_A_STEP = 400
 """A unit of a kernel's fuel is about one move."""
 _SMALL_STACK = 4096
 """Cells that the stack holds at first."""
+_FIRST_BITS = 16
+"""Of the number of slots in a new hash table."""
 _FUEL, _MOST_FUEL = 2**21, 2**28
 """For a call of the kernel, so that Ctrl-C is prompt; and for one position that needs more."""
 _FREE_FUEL = 2**24
 """Not counted, like the search in Python that a cached kernel cuts short."""
 
 
+def width_for(program: Program) -> int:
+    """The bytes of a cell in a new dense table."""
+    return 8 if program.play is Play.SCORES else 1
+
+
 class Linked:
     """A program as the source of a kernel. LLVM's builder is imported only to make one."""
+
+    by_numba = False
 
     def __init__(self, program: Program) -> None:
         self._program, self.digest = program, program.digest
@@ -43,7 +53,8 @@ class Workspace:
         self, program: Program, plan: Plan, ranges: tuple[range, ...], budget: Budget
     ) -> None:
         self.program, self._plan, self._budget = program, plan, budget
-        self.grid = (OrderedGrid if program.ordered else CellGrid)(ranges, plan.order, 1, budget)
+        self._width = width_for(program)
+        self.grid = self._new_grid(ranges, _FIRST_BITS)
         self._kernel = machine.load(Linked(program), budget)
         self._axes = len(ranges)
         self._array = np.zeros(slots.run(slots.RUNS, self._axes), np.int64)
@@ -55,9 +66,22 @@ class Workspace:
         self._fuel, self._free = _FUEL, _FREE_FUEL
         self._counts = np.zeros(0, np.int64)
         self._allow_marks(FIRST + 127 if program.wide else slots.NARROW_TOP)
+        if program.play is Play.SCORES:
+            self.state[slots.TOP] = slots.SCORE_TOP
+        self.state[slots.FREE] = self._allowed()
         self._stack = np.zeros(0, np.int64)
         self.resize_stack(_SMALL_STACK)
         self.aim(ranges, slots.ASKED)
+
+    def _new_grid(self, ranges: tuple[range, ...], bits: int) -> CellGrid:
+        if self.program.hashed:
+            return HashedGrid(ranges, self._plan.order, bits, self._budget)
+        kind = OrderedGrid if self.program.ordered else CellGrid
+        return kind(ranges, self._plan.order, self._width, self._budget)
+
+    def _allowed(self) -> int:
+        """Entries of a hash table. At five eighths full, a search for one is still short."""
+        return 5 * len(self.grid.entries) // 8 if isinstance(self.grid, HashedGrid) else 0
 
     def _set_run(self, which: int, values: list[int]) -> None:
         start = slots.run(which, self._axes)
@@ -68,6 +92,8 @@ class Workspace:
         state = self.state
         before = state[slots.LEFT], state[slots.DEPTH], state[slots.DESCENDED]
         state[slots.FUEL] = self._fuel
+        if isinstance(grid := self.grid, HashedGrid):
+            state[slots.FREE], grid.written = state[slots.FREE] - grid.written, 0
         code: int = self._kernel.call(self._address)
         burnt = self._fuel - max(state[slots.FUEL], 0)
         self._budget.spend(max(burnt - self._free, 0) / FUEL_A_STEP)
@@ -120,31 +146,60 @@ class Workspace:
     def _describe_grid(self) -> None:
         grid, state = self.grid, self.state
         state[slots.TABLE], state[slots.WIDTH] = grid.address, grid.width
-        state[slots.MASK] = 256**grid.width - 1
+        state[slots.MASK] = 256 ** min(grid.width, 4) - 1
+        if isinstance(grid, HashedGrid):
+            state[slots.LAST_SLOT], state[slots.SHIFT] = 2**grid.bits - 1, 64 - grid.bits
         state[slots.CELL] = grid.find(self.cursor()) or 0
         self._set_run(slots.LOW, [span.start for span in grid.ranges])
         self._set_run(slots.SIZE, [len(span) for span in grid.ranges])
         self._set_run(slots.STRIDE, grid.strides)
 
-    def move_to(self, ranges: tuple[range, ...], width: int) -> None:
-        """Change to a larger table. The search starts again from the cursor."""
-        grid = type(self.grid)(ranges, self._plan.order, width, self._budget)
-        self.abandon_stack()
-        grid.copy_from(self.grid, self._budget)
+    def move_to(self, ranges: tuple[range, ...], more_bits: int = 0) -> None:
+        """Change to a larger table. If its cells differ, the search starts again at the cursor."""
+        old, state = self.grid, self.state
+        grid = self._new_grid(ranges, getattr(old, "bits", 0) + more_bits)
+        if not more_bits:
+            self.abandon_stack()
         self.grid = grid
         self._describe_grid()
+        if isinstance(old, HashedGrid) and isinstance(grid, HashedGrid):
+            old.rekey(grid, self._budget)
+            state[slots.OLD], state[slots.OLD_SLOTS] = old.address, len(old.entries)
+            state[slots.FREE] = self._allowed()
+            self._kernel.call(self._address)
+            state[slots.OLD] = 0
+        else:
+            grid.copy_from(old, self._budget)
+
+    def change_kind(self, ranges: tuple[range, ...]) -> None:
+        """From a dense table to a hashed one, or back. The marks are found again."""
+        self.program = replace(self.program, hashed=not self.program.hashed)
+        self.grid = self._new_grid(ranges, _FIRST_BITS)
+        self._kernel = machine.load(Linked(self.program), self._budget)
+        self.state[slots.DEPTH], self.state[slots.FREE] = 0, self._allowed()
+        self.resize_stack(_SMALL_STACK)
+        self._describe_grid()
+
+    @property
+    def dense_bytes(self) -> int:
+        """For each cell."""
+        return self._width
 
     def widen(self) -> None:
         """Make room for larger marks."""
         top = self.state[slots.TOP]
+        if self.program.play is Play.SCORES:
+            raise UnsuitableError("a score is beyond 60 bits")
         if not self.program.wide:
             self.program = replace(self.program, wide=True)
             self._kernel = machine.load(Linked(self.program), self._budget)
-        if top == 256**self.grid.width - 1:
-            if self.grid.width == 4:
+        if top == 256**self._width - 1:
+            if self._width == 4:
                 raise UnsuitableError("a nim-value is beyond 32 bits")
-            self.move_to(self.grid.ranges, 2 * self.grid.width)
-        self._allow_marks(min(2 * top, 256**self.grid.width - 1))
+            self._width *= 2
+            if not self.program.hashed:
+                self.move_to(self.grid.ranges)
+        self._allow_marks(min(2 * top, 256**self._width - 1))
 
     def _allow_marks(self, top: int) -> None:
         self._budget.reserve(10 * top, "A count of each nim-value")

@@ -7,8 +7,8 @@ those at once. What the witnesses leave open is looked for among all the splits.
 
 from __future__ import annotations
 
-from grundy.engines.compiled.kernel import inline
 from grundy.engines.heaps.layout import BATCH, SPAN
+from grundy.engines.kernels.inlining import inline
 from grundy.engines.kernels.vectors import (
     Bytes,
     Cells,

@@ -10,7 +10,7 @@ from typing import Any
 
 from numba import njit
 
-from grundy.engines.compiled.kernel import inline
+from grundy.engines.kernels.inlining import inline
 from grundy.engines.kernels.lanes import acquire, bit_length, prefetch, release, scatter
 from grundy.engines.kernels.refile import file, look_up
 from grundy.engines.kernels.vectors import Cells, Function, Words, ones

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from grundy.engines.compiled.kernel import inline
 from grundy.engines.kernels.couples import routine, searcher
+from grundy.engines.kernels.inlining import inline
 from grundy.engines.kernels.lanes import (
     backwards,
     choose,

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from grundy.engines.compiled.kernel import inline
 from grundy.engines.kernels.couples import routine, searcher
+from grundy.engines.kernels.inlining import inline
 from grundy.engines.kernels.vectors import Words, lowest, ones
 from grundy.engines.search.layout import IMAGES, MOVES, NEEDS, NEIGHBOURS, SYMMETRIES
 

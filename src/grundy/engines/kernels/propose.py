@@ -13,8 +13,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from grundy.engines.compiled.kernel import inline
 from grundy.engines.heaps.layout import BLOCK, NEAR, STEP
+from grundy.engines.kernels.inlining import inline
 from grundy.engines.kernels.vectors import (
     Bytes,
     Cells,

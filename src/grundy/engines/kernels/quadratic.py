@@ -6,8 +6,8 @@ are compared, 64 at a time, with just the four least values that are still missi
 
 from __future__ import annotations
 
-from grundy.engines.compiled.kernel import inline
 from grundy.engines.heaps.layout import AHEAD, CHECK, GUESS
+from grundy.engines.kernels.inlining import inline
 from grundy.engines.kernels.vectors import (
     Bytes,
     Cells,

@@ -5,7 +5,7 @@ Each ray keeps a ring of rows, whose bits say that it holds a P-position.
 
 from __future__ import annotations
 
-from grundy.engines.compiled.kernel import inline
+from grundy.engines.kernels.inlining import inline
 from grundy.engines.kernels.layout import BACK, FIELDS, FROM, RING, SETS, STEP
 from grundy.engines.kernels.rays import begin_row
 from grundy.engines.kernels.vectors import Words, lowest

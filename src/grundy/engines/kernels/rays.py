@@ -7,7 +7,7 @@ fixed distance, and a ring of that many sets holds one for each line.
 
 from __future__ import annotations
 
-from grundy.engines.compiled.kernel import inline
+from grundy.engines.kernels.inlining import inline
 from grundy.engines.kernels.layout import (
     BACK,
     BLOCK,

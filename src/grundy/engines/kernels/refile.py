@@ -5,7 +5,7 @@ What is known of a position is ~value, or else the bits of the values that it do
 
 from __future__ import annotations
 
-from grundy.engines.compiled.kernel import inline
+from grundy.engines.kernels.inlining import inline
 from grundy.engines.kernels.lanes import acquire, lock, release, scatter
 from grundy.engines.kernels.vectors import Cells, Words, bits, equal, load, lowest
 from grundy.engines.search.layout import BUCKET, ENTRIES, EXACT, SLOTS, VERSION, WORK_SHIFT

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from grundy.engines.compiled.kernel import inline
+from grundy.engines.kernels.inlining import inline
 from grundy.engines.kernels.vectors import Cells, Words, lowest
 
 

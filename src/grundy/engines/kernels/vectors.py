@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 from grundy.engines.compiled import machine
-from grundy.engines.compiled.kernel import inline
+from grundy.engines.kernels.inlining import inline
 
 Function = Callable[..., Any]
 Cells: TypeAlias = Any

@@ -82,12 +82,12 @@ class SearchOracle(Oracle):
                 self._wait_or_compile()
 
     def _wait_or_compile(self) -> None:
-        from grundy.engines.compiled.machine import COMPILING_STEPS, start_up_steps
+        from grundy.engines.compiled.machine import NUMBA_STEPS, start_up_steps
         from grundy.engines.native import Routine
 
         assert self._rules.kernel
         steps = start_up_steps(Routine(self._rules.kernel, 4))
-        self._allowance = steps * (_SLOW_TO_COMPILE if steps == COMPILING_STEPS else 1)
+        self._allowance = steps * (_SLOW_TO_COMPILE if steps == NUMBA_STEPS else 1)
         if self._stored or self._spent > self._allowance:
             self.use_kernel()
 

@@ -25,7 +25,8 @@ def guess_values(guesser: Guesser, sample: Sample, cases: bool = True) -> Candid
     if not len(sample.labels):
         return constant(0)
     terms = list(_terms(guesser, sample))
-    ways = [_row(sample) if len(sample.names) == 1 else _sum_of_axes(guesser, sample)]
+    alone = len(sample.names) == 1
+    ways = [_row(sample) if alone else None if sample.scored else _sum_of_axes(guesser, sample)]
     ways.append(_piecewise(guesser, sample, terms, np.arange(len(sample.labels)), 1))
     if best := shortest(*ways):
         return best

@@ -216,6 +216,12 @@ def _named_places(roots: Sequence[Term]) -> Iterator[Term]:
                 yield edge if atom.op == "==" else outside
 
 
+def _first_offset(term: Term) -> int:
+    """How far before its place a fold looks."""
+    items = (t for t in subterms(term) if t.op == "item" and PLACE_NAME in t.free)
+    return min([0, *(minus(t.args[0], PLACE).constant or 0 for t in items)])
+
+
 class Theory:
     """The facts about a formula's folds that are said at once, and the means to say more."""
 
@@ -235,13 +241,19 @@ class Theory:
         self.always = TRUE
         self._said = 0
         self._items = [t for t in subterms(*self.folds) if t.op == "item" and PLACE_NAME in t.free]
+        starts = {_first_offset(term) for term in self.folds}
+        self._shifts = sorted({a - b for a in starts for b in starts if a > b})
+        """Two folds may look at the same items from places that differ by so much."""
+        shifted = (plus(place, shift) for place in self.named for shift in self._shifts)
+        self.places = [*dict.fromkeys([*self.places, *shifted])]
 
     def unknown(self) -> Term:
         return variable(f"unknown.{next(self._names)}")
 
     def witness(self, test: Term) -> tuple[str, Term]:
         """That a new place passes the test, and that place."""
-        self.places.append(place := self.unknown())
+        place = self.unknown()
+        self.places += [*(plus(place, shift) for shift in self._shifts), place]
         if any(term.op == "^" for term in _with_place(test)):
             return self.smt.text(at(test, place)), place  # So that each XOR gets its facts.
         return self.smt.at(test, place), place

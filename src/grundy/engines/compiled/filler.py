@@ -4,6 +4,8 @@ A kernel never reports an error and never guesses. At an overflow, a failing lin
 off the table it stops, and the user's own generator is run at that one position.
 """
 
+import bisect
+import contextlib
 import itertools
 import math
 from collections.abc import Iterator
@@ -13,26 +15,32 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.engines.box import FIRST, MAX_RANGES, Box, Census, Point, State
+from grundy.engines.box import FIRST, MAX_RANGES, Box, Census, Point, State, mark_of
 from grundy.engines.compiled import machine, slots
-from grundy.engines.compiled.grid import ordered_volume
+from grundy.engines.compiled.grid import MOST_CELLS, HashedGrid, ordered_volume, volume_of
 from grundy.engines.compiled.machine import UnsuitableError
 from grundy.engines.compiled.plan import make_plan
 from grundy.engines.compiled.program import read_program
-from grundy.engines.compiled.workspace import NEVER, Linked, Workspace
+from grundy.engines.compiled.workspace import NEVER, Linked, Workspace, width_for
 from grundy.engines.definition import BYTES_A_POSITION, cycle_error, option_label, position_label
 from grundy.engines.symmetry import check_symmetry
 from grundy.errors import GrundyError, MemoryLimitError
-from grundy.model.convention import Play
+from grundy.model.convention import Play, unfolded
 from grundy.model.game import Game
 from grundy.model.options import Option, targets
 from grundy.rules import Shape, flatten, integers, shape_of, unflatten
 from grundy.rules.comparison import is_quick, probes
+from grundy.rules.shape import encode
 from grundy.runtime.budget import Budget
 from grundy.words import plural, show
 
 _DENSE_SHARE = 16
 """A search that reaches one cell in this many gives way to a sweep of the whole table."""
+_ALWAYS_DENSE = 2**28
+"""Bytes of a table that are not worth saving."""
+_DEEPEST_HASHED = 2**22
+"""A longer stack shows small steps, which reach too much for a hash table."""
+_FARTHEST_CEILING = 2**20
 _COMPARED = 24
 """Scattered cells that are compared with the generator, beside the usual probes."""
 _STEPS_A_MOVE = 8
@@ -42,39 +50,104 @@ _SYMMETRY_STEPS = 10_000
 _WORTH_ORDERING, _MOST_ORDERED = 1_000_000, 8  # Sorting each move must repay itself.
 
 
-class Dense:
+class MisfitError(UnsuitableError):
+    """A move leads to a position that has not the shape of the table."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__("a move leads to a position of another kind")
+        self.state = state
+
+
+class FullError(MemoryLimitError):
+    """Not even the positions that play reaches fit in memory."""
+
+
+class Filler:
     """Labels a box, or states of one shape, by filling a table."""
 
     def __init__(
-        self, games: tuple[Game, ...], play: Play, budget: Budget, asked: Box | State
+        self,
+        games: tuple[Game, ...],
+        play: Play,
+        budget: Budget,
+        asked: Box | State,
+        shapes: tuple[Shape, ...] = (),
+        pruned: bool = False,
     ) -> None:
+        """If `pruned`, the labels are outcomes, and moves after a winning one may be skipped."""
+        start = asked.state((0,) * len(asked.ranges)) if isinstance(asked, Box) else asked
+        self.shapes = shapes = shapes or tuple(shape_of(position) or () for position in start)
         self._games, self._play, self._budget = games, play, budget
         self._by_python = self._moves_run = 0
         self.box = asked if isinstance(asked, Box) else None
-        if isinstance(asked, Box):
-            self._shapes = _shapes(asked.state(tuple(span.start for span in asked.ranges)))
-            ranges = asked.ranges
-        else:
-            self._shapes = _shapes(asked)
-            ranges = _around(tuple(flatten(asked)))
+        ranges = asked.ranges if isinstance(asked, Box) else _around(self._point(asked))
         if not 0 < len(ranges) <= MAX_RANGES:
             raise UnsuitableError(f"a table has 1 to {MAX_RANGES} coordinates")
-        program = read_program(games, self._shapes, play, self.box, budget)
+        program = read_program(games, shapes, play, self.box, budget)
         self._plan = make_plan(ranges, self._wanted, self._neighbours)
         wide = self._plan.many_moves and play is Play.VALUES
-        self._program = replace(program, wide=wide, ordered=self._gains_by_order(ranges))
+        ordered = self._gains_by_order(ranges)
+        self._program = replace(program, wide=wide, ordered=ordered, pruned=pruned)
         self._work: Workspace | None = None
-        self._swept = False
+        self._swept = self._crowded = False
+        """Whether the whole table has been swept; and whether play is known to reach much of it."""
         self._checked_at: int | None = None
+        hashed = self._prefers_hashing(self._needed(ranges), width_for(program))
+        self._program = replace(self._program, hashed=hashed)
+
+    def _needed(self, ranges: tuple[range, ...]) -> tuple[range, ...]:
+        """The box that play from these is likely to stay in."""
+        found, plan = [], self._plan
+        for axis, (span, leaf) in enumerate(zip(ranges, flatten(self.shapes), strict=True)):
+            # Moves that lower a coordinate mostly go on down to zero.
+            start = min(span.start, 0) if plan.falls[axis] or leaf else span.start
+            top = (
+                leaf.count
+                if leaf
+                else self._ceiling(ranges, axis)
+                if plan.rises[axis]
+                else span.stop
+            )
+            found.append(range(start, max(span.stop, top)))
+        return (*found,)
+
+    def _ceiling(self, ranges: tuple[range, ...], axis: int) -> int:
+        """Where `where` stops a coordinate that rises, if it does. Growing there would
+        overshoot."""
+        corner = [span[-1] for span in ranges]
+
+        def is_outside(x: int) -> bool:
+            with contextlib.suppress(GrundyError):
+                state = self._state((*corner[:axis], x, *corner[axis + 1 :]))
+                return any(map(Game.fault, self._games, state))
+            return True
+
+        tried = range(corner[axis], corner[axis] + _FARTHEST_CEILING)
+        if self._work or not any(game.where for game in self._games) or not is_outside(tried[-1]):
+            return ranges[axis].stop
+        return tried[bisect.bisect(tried, False, key=is_outside)]
+
+    def _prefers_hashing(self, ranges: tuple[range, ...], width: int) -> bool:
+        """A large table starts as a hash table, since play may reach little of it."""
+        volume, asked = volume_of(ranges), self.box.volume if self.box else 1
+        if self._crowded or self._plan.crowded or self._program.ordered or volume > MOST_CELLS:
+            return False
+        large = volume * width > min(_ALWAYS_DENSE, self._budget.room())
+        return large and volume > _DENSE_SHARE * asked
 
     def _gains_by_order(self, ranges: tuple[range, ...]) -> bool:
         """Another spelling of a position might break `where`, which must not go unseen."""
-        game, flat = self._games[0], self._shapes == (integers(len(ranges)),)
+        game, flat = self._games[0], self.shapes == (integers(len(ranges)),)
         if not (flat and game.symmetric) or game.where or game.signed:
             return False
         whole = math.prod(span.stop for span in ranges)
         plain = len(ranges) <= _MOST_ORDERED and min(span.start for span in ranges) >= 0
         return plain and whole > max(_WORTH_ORDERING, 1.5 * ordered_volume(ranges))
+
+    @property
+    def searched(self) -> int:
+        """Positions that the kernel has settled from its stack."""
+        return self._work.state[slots.DESCENDED] if self._work else 0
 
     def start_up_steps(self) -> float:
         return machine.start_up_steps(Linked(self._program))
@@ -86,15 +159,20 @@ class Dense:
         return [f"Python worked out {count} with numbers beyond 64 bits or very long loops."]
 
     def fits(self, state: State) -> bool:
-        return shape_of(state) == self._shapes
+        return encode(self.shapes, state) is not None
 
     def label(self, state: State) -> int:
         point = self._point(state)
-        work = self._work
-        cell = work.grid.find(point) if work else None
-        if work is None or cell is None or work.grid[cell] < FIRST:
-            return next(iter(self._fill(_around(point), None).histogram))
-        return work.grid[cell] - FIRST
+        if self._mark(point) < FIRST:
+            self._fill(_around(point), None)
+        return self._label_of(self._mark(point))
+
+    def _mark(self, point: Point) -> int:
+        cell = self._work.grid.find(point) if self._work else None
+        return self._work.grid[cell] if self._work and cell is not None else slots.UNKNOWN
+
+    def _label_of(self, mark: int) -> int:
+        return int(unfolded(mark - FIRST)) if self._play is Play.SCORES else mark - FIRST
 
     def census(self, keep: bool) -> Census:
         assert self.box
@@ -121,12 +199,12 @@ class Dense:
     # Points and states
 
     def _point(self, state: State) -> Point:
-        if not self.fits(state):
-            raise UnsuitableError("a move leads to a position of another kind")
-        return tuple(flatten(state))
+        if (point := encode(self.shapes, state)) is None:
+            raise MisfitError(state)
+        return point
 
     def _state(self, point: Point) -> State:
-        return unflatten(self._shapes, iter(point))
+        return unflatten(self.shapes, iter(point))
 
     def _wanted(self, point: Point) -> bool:
         return self.box is None or self.box.holds(point)
@@ -136,7 +214,7 @@ class Dense:
         state = self._state(point)
         for index, (game, position) in enumerate(zip(self._games, state, strict=True)):
             before, after = state[:index], state[index + 1 :]
-            for option in game.options(position):
+            for option in game.options(position, self._play is Play.VALUES):
                 if self._budget.due:
                     self._budget.check()
                 self._moves_run += 1
@@ -149,12 +227,7 @@ class Dense:
     # Running the kernel
 
     def _fill(self, ranges: tuple[range, ...], kept: NDArray[np.uint8] | None) -> Census:
-        fresh = self._work is None
-        # Moves that lower a coordinate mostly go on down to zero.
-        needed = tuple(
-            range(min(span.start, 0), span.stop) if falls else span
-            for span, falls in zip(ranges, self._plan.falls, strict=True)
-        )
+        fresh, needed = self._work is None, self._needed(ranges)
         if self._work is None:
             self._work = Workspace(self._program, self._plan, needed, self._budget)
         work, census = self._work, Census()
@@ -171,6 +244,8 @@ class Dense:
             state[slots.SUM] = 0
             if code == slots.OVERFLOW:
                 work.widen()
+            elif code == slots.FULL:
+                self._enlarge(work)
             elif code == slots.CROWDED:
                 self._make_room(work)
             elif code == slots.STUCK and state[slots.DEPTH]:
@@ -189,11 +264,32 @@ class Dense:
             self._compare(work)
         return census
 
+    def _make_dense(self, work: Workspace) -> None:
+        work.change_kind(work.grid.ranges)
+        self._crowded, work.state[slots.PATIENCE] = True, 0
+
+    def _enlarge(self, work: Workspace) -> None:
+        """A hash table, until a dense one would not be much larger."""
+        assert isinstance(work.grid, HashedGrid)
+        dense = work.grid.volume * work.dense_bytes
+        if dense <= min(_DENSE_SHARE // 2 * work.grid.entries.nbytes, self._budget.room()):
+            self._make_dense(work)
+            return
+        try:
+            work.move_to(
+                work.grid.ranges, 2 if work.grid.entries.nbytes < _ALWAYS_DENSE // 4 else 1
+            )
+        except MemoryLimitError as error:
+            raise FullError(str(error)) from None
+
     def _make_room(self, work: Workspace) -> None:
         state = work.state
+        if work.program.hashed and state[slots.CAPACITY] >= _DEEPEST_HASHED:
+            self._make_dense(work)
+            return
         impatient = state[slots.DESCENDED] >= state[slots.PATIENCE]
         deep = state[slots.CAPACITY] * _DENSE_SHARE >= work.grid.volume
-        if not self._swept and (impatient or deep):
+        if not (self._swept or work.program.hashed) and (impatient or deep):
             self._speculate(work)
         elif impatient:
             state[slots.PATIENCE] = NEVER
@@ -218,13 +314,17 @@ class Dense:
 
     def _cover(self, work: Workspace, needed: tuple[range, ...]) -> None:
         """Grow the table to hold a box, with some to spare if memory allows."""
-        for share in (2, 16):
+        for share in (0.5 if work.program.hashed else 2, 16):
             ranges = tuple(map(_grown, work.grid.ranges, needed, [share] * len(needed)))
             if ranges == work.grid.ranges:
                 return
+            self._crowded |= self._swept and 8 * work.grid.volume * work.dense_bytes > _ALWAYS_DENSE
             try:
-                work.move_to(ranges, work.grid.width)
-            except MemoryLimitError:
+                if not work.program.hashed and self._prefers_hashing(ranges, work.dense_bytes):
+                    work.change_kind(ranges)
+                else:
+                    work.move_to(ranges)
+            except (MemoryLimitError, UnsuitableError):
                 if share == 16:
                     raise
             else:
@@ -269,15 +369,19 @@ class Dense:
                 elif mark == slots.UNKNOWN:
                     waiting.append(other)
                 else:
-                    labels.append(mark - FIRST)
+                    labels.append(self._label_of(mark))
             if len(labels) == len(named):
                 seen.add(option_label(self._games[index], self._play, option, labels))
+            if work.program.pruned and (0 in seen or waiting or low != high):
+                break
         self._budget.spend(_STEPS_A_MOVE * (self._moves_run - before + 4))
         if low != high:
             self._cover(work, tuple(range(a, b + 1) for a, b in zip(low, high, strict=True)))
         elif waiting:
             work.push(sorted(set(waiting), reverse=True))
-        elif (mark := position_label(self._play, seen) + FIRST) > work.state[slots.TOP]:
+        elif (mark := mark_of(self._play, position_label(self._play, seen))) > work.state[
+            slots.TOP
+        ]:
             work.widen()
         else:
             grid[cell] = mark
@@ -305,25 +409,28 @@ class Dense:
         """At some of the table's positions, the generator must give the label that is there."""
         grid, forms = work.grid, [placed.form for placed in self._program.moves]
 
-        def label(point: Point) -> int:
-            return -1 if (cell := grid.find(point)) is None else grid[cell] - FIRST
-
-        scattered = (hash((trial, 7)) % grid.volume * grid.width for trial in range(_COMPARED))
-        for point in (
-            *probes(self._games[0], len(grid.ranges), forms[0]),
-            *map(grid.point, scattered),
-        ):
-            parts = ((*flatten(position),) for position in self._state(point))
-            if label(point) < 0 or not all(map(is_quick, forms, parts)):
+        usual = (
+            () if any(flatten(self.shapes)) else probes(self._games[0], len(grid.ranges), forms[0])
+        )
+        for point in (*usual, *map(grid.point, grid.scattered(_COMPARED))):
+            if (
+                self._mark(point) < FIRST
+                or encode(self.shapes, state := self._state(point)) != point
+            ):
                 continue
-            moves = [(i, option, [*map(label, named)]) for i, option, named in self._options(point)]
-            if min((x for _, _, labels in moves for x in labels), default=0) >= 0:
-                seen = {
-                    option_label(self._games[i], self._play, o, labels) for i, o, labels in moves
-                }
-                if position_label(self._play, seen) == label(point):
-                    continue
-            raise UnsuitableError(f"at {show(point)}, the table differs from the generator")
+            parts = (encode(shape, at) or () for shape, at in zip(self.shapes, state, strict=True))
+            if all(map(is_quick, forms, parts)) and not self._agrees(point):
+                raise UnsuitableError(f"at {show(point)}, the table differs from the generator")
+
+    def _agrees(self, point: Point) -> bool:
+        seen = set()
+        for index, option, named in self._options(point):
+            if min(marks := [*map(self._mark, named)], default=FIRST) >= FIRST:
+                labels = [*map(self._label_of, marks)]
+                seen.add(option_label(self._games[index], self._play, option, labels))
+            elif not (self._program.pruned and self._mark(point) > FIRST):
+                return False
+        return position_label(self._play, seen) == self._label_of(self._mark(point))
 
     def _spot_check(self, work: Workspace, ranges: tuple[range, ...]) -> None:
         """Check `symmetric` at a corner and at scattered positions, for a moment."""
@@ -331,8 +438,7 @@ class Dense:
             return
         grid, end = work.grid, self._budget.spent + _SYMMETRY_STEPS
         corner = grid.find(tuple(span[-1] for span in ranges)) or 0
-        scattered = (hash((trial, 7)) % grid.volume * grid.width for trial in range(500))
-        for tried, cell in enumerate((corner, *scattered)):
+        for tried, cell in enumerate((corner, *grid.scattered(500))):
             if grid[cell] >= FIRST:
                 for game, position in zip(self._games, self._state(grid.point(cell)), strict=True):
                     if game.symmetric:
@@ -341,19 +447,12 @@ class Dense:
                 break
 
 
-def _shapes(state: State) -> tuple[Shape, ...]:
-    shapes = tuple(shape for shape in map(shape_of, state) if shape is not None)
-    if len(shapes) < len(state):
-        raise UnsuitableError("the positions are not made of integers")
-    return shapes
-
-
 def _around(point: Point) -> tuple[range, ...]:
     return tuple(range(coordinate, coordinate + 1) for coordinate in point)
 
 
-def _grown(span: range, needed: range, share: int) -> range:
-    spare = len(span) // share + 1
+def _grown(span: range, needed: range, share: float) -> range:
+    spare = int(len(span) / share) + 1
     start, stop = span.start, span.stop
     if needed.start < start:
         start = min(needed.start, start - spare)
