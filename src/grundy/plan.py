@@ -62,6 +62,7 @@ METHODS = [
     Method("recurrence", "recurrence", PART | BOX, 5e5),
     Method("sweep", "sweeps:for_labels", PART | BOX, 5e5),
     Method("sweep of outcomes", "sweeps:for_outcomes", PART | BOX, 5e5),
+    Method("sieve", "sieve", PART | BOX, 5e5),
     Method("period", "heap_laws:by_period", EVERYTHING),
     Method("period of a misère quotient", "heap_laws:by_quotient", EVERYTHING),
     Method("law for any length", "lists:for_short", PART, 3e6),

@@ -178,10 +178,10 @@ def test_a_game_supplies_its_components_and_canonical_form():
 
 
 def test_a_large_game_on_text_is_pruned_unasked(monkeypatch):
-    monkeypatch.setattr(pruning, "_UNSPLIT", 1)
     rules, expected = game(flips), solve(games.dawsons_kayles(21)).value
     assert solve(rules("+" * 8)).method == "search by definition"
-    monkeypatch.setattr(pruning, "IN_FULL", 100)
+    monkeypatch.setattr(pruning, "FIRST_TURN", 1000)
+    monkeypatch.setattr(pruning, "_LONGER", 1e-4)
     found = solve(rules("+" * 21), moves=0)
     assert (found.value, found.method) == (expected, "pruned search")
 

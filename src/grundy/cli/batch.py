@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import gc
 import math
 import sys
 from argparse import Namespace
@@ -28,17 +27,6 @@ from grundy.words import cut
 
 _MOST_LINES, _MOST_CHARACTERS = 20_000, 1 << 19
 """About so much is held at a time."""
-
-
-@contextlib.contextmanager
-def _uncollected() -> Iterator[None]:
-    """The collector would walk all the lines again and again."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _chunks(lines: Lines) -> Iterator[dict[int, Entry]]:
@@ -115,7 +103,7 @@ def solve_batch(asked: Namespace, shared: dict[str, Any]) -> int:
     if asked.plot is not None or asked.explain or asked.genus:
         raise InputError("--plot, --explain and --genus are for one position, not for --batch.")
     answers, fields = _Answers(sys.stdout, asked.json), dict[str, Any]()
-    with working(asked) as progress, _uncollected():
+    with working(asked) as progress:
         try:
             _solve(
                 asked,

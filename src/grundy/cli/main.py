@@ -1,6 +1,7 @@
 """The process: errors as one message, and exit codes."""
 
 import contextlib
+import gc
 import io
 import os
 import signal
@@ -77,6 +78,7 @@ def _unraisable(event: Any) -> None:
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Unused, and slow to start.
     sys.set_int_max_str_digits(0)
+    gc.set_threshold(100_000)  # The collector would walk a search's memo again and again.
     sys.unraisablehook = _unraisable
     stop_in_system_calls()
     for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):

@@ -37,9 +37,11 @@ _FARTHEST = 2_000_000
 """How deep or wide a search goes once a table for the same question was too large."""
 _STEPS_AN_OPTION = 5
 """For looking its value up."""
-_PRUNED_STEPS, _WORTH_LISTING = 1e5, 4e5
+_PRUNED_STEPS, _WORTH_LISTING = 4e4, 4e5
 """Of a pruned search: before it is compiled, and while it goes on past a first winning move."""
-_SAMPLED, _MOST_MISFITS = 1000, 4
+_FEW = 2
+"""Parts of a split."""
+_SAMPLED, _MOST_MISFITS = 500, 4
 """Positions of the search that show what a set or a string may hold; and tries at that."""
 _MANY_SYMMETRIC = 6
 """From here on, the orders of the coordinates cost a table more than compiling gains."""
@@ -237,7 +239,16 @@ class TableOracle(Oracle):
             pairs = zip(self._games, state, strict=True)
             return state, tuple(shape_for(game, at, [], self._budget)[1] for game, at in pairs)
         labels = self._definitions[game := self._games[0]].labels
-        met = [*self._misfits, *islice(labels, _SAMPLED), *islice(reversed(labels), _SAMPLED)]
+        first = islice(counted(game, asked[0], self._budget), _SAMPLED * (not _is_flat(asked[0])))
+        near = [
+            game.admit(asked[0], target) for option in first for target in targets(option)[:_FEW]
+        ]
+        met = [
+            *self._misfits,
+            *near,
+            *islice(labels, _SAMPLED),
+            *islice(reversed(labels), _SAMPLED),
+        ]
         position, shape = shape_for(game, asked[0], met, self._budget)
         return (position,), (shape,)
 
@@ -297,6 +308,10 @@ class TableOracle(Oracle):
         else:
             done = sum(len(d.labels) + len(d.path) for d in self._definitions.values())
             self._budget.report("Searching", done + len(self._sums.wins))
+
+
+def _is_flat(position: Coordinates) -> bool:
+    return {*map(type, position)} <= {int}
 
 
 def _is_coded(shape: Shape) -> bool:

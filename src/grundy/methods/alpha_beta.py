@@ -6,7 +6,7 @@ from grundy.planning import costs
 from grundy.planning.context import Context
 from grundy.planning.problem import Problem, Proposal, Reply
 
-_GLANCE = 1e5
+_GLANCE = 4e4
 """A search in full that ends within these steps is preferred, since it finds any fault."""
 
 

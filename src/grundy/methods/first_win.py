@@ -15,13 +15,13 @@ from grundy.planning.codes import Codes
 from grundy.planning.context import Context
 from grundy.planning.problem import Problem, Proposal, Reply, Want
 
-_GLANCE = 6e4
+_GLANCE = 3e4
 """A search in full that ends within these steps is preferred, since it finds any fault."""
 _MOST_POSITIONS = 10**7
 """Rules that do not compile are searched to the end below this, since nothing else could help."""
 
 
-def _refusal(problem: Problem, context: Context) -> str | None:
+def refusal(problem: Problem, context: Context) -> str | None:
     game = problem.game
     wished = problem.play is Play.VALUES and problem.want is Want.OUTCOME if problem.box else False
     if not (problem.alone and (problem.one_move or wished)):
@@ -39,14 +39,15 @@ def _is_alone(problem: Problem) -> bool:
     return costs.volume_of(piece) < _MOST_POSITIONS and not costs.is_compiled(game, at)
 
 
-def _search(problem: Problem, context: Context) -> Callable[[], object]:
+def search(problem: Problem, context: Context) -> Callable[[], object]:
     oracle = TableOracle((problem.game,), problem.play, context.budget, pruned=True)
 
     def run() -> object:
         with contextlib.suppress(SplitError):
             if problem.box:
+                census = oracle.census(problem.box, problem.keep)
                 context.sources.append(oracle)
-                return oracle.census(problem.box, problem.keep)
+                return census
             oracle.label(*problem.pieces[0][1])
             return oracle
         return None
@@ -55,7 +56,7 @@ def _search(problem: Problem, context: Context) -> Callable[[], object]:
 
 
 def to_the_end(problem: Problem, context: Context) -> Reply:
-    if reason := _refusal(problem, context):
+    if reason := refusal(problem, context):
         return reason
     if isinstance(problem.game, BoardGame | Rectangles) and problem.play is Play.VALUES:
         return "the board has an engine"
@@ -67,13 +68,13 @@ def to_the_end(problem: Problem, context: Context) -> Reply:
         return "a search in full is quick"
     if not _is_alone(problem):
         return "a table or a law may be quicker"
-    return Proposal(_search(problem, context), final=True)
+    return Proposal(search(problem, context), final=True)
 
 
 def in_turns(problem: Problem, context: Context) -> Reply:
-    if reason := _refusal(problem, context):
+    if reason := refusal(problem, context):
         return reason
     if problem.rival <= costs.QUICK:
         return "a search in full is quick"
     most = math.inf if problem.rival > costs.PATIENCE else costs.QUICK
-    return Proposal(_search(problem, context), most, costs.QUICK)
+    return Proposal(search(problem, context), most, costs.QUICK)

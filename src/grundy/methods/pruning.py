@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, cast
 
 from grundy.engines.definition import Definition
 from grundy.engines.oracle import Oracle
@@ -12,21 +12,18 @@ from grundy.errors import NotPlainError
 from grundy.model.boards import Rectangles
 from grundy.model.coins import CoinGame
 from grundy.model.convention import Play
-from grundy.model.game import Game, Piece
+from grundy.model.game import Game
 from grundy.model.grids import GridGame
 from grundy.model.options import Option
 from grundy.planning.context import Context
 from grundy.planning.costs import splits
 from grundy.planning.problem import Problem, Proposal, Reply, Want
-from grundy.runtime.budget import Budget
 
 if TYPE_CHECKING:
     from grundy.engines.search.oracle import SearchOracle
 
-IN_FULL = 100_000
-"""A game of so few positions is searched in full, which finds any error or cycle in its rules."""
-_UNSPLIT = 30
-"""So many times as many, where no move splits, since pruning then seldom repays its overhead."""
+FIRST_TURN, _LONGER = 2e6, 30
+"""The steps of the search in full, which finds any fault; and how much longer its turns are."""
 _FEW, _DEEP = 1000, 20_000
 """Positions after which the rules are read, to see if they compile; and a depth of mere chains."""
 
@@ -40,20 +37,28 @@ def propose(problem: Problem, context: Context) -> Reply:
             if boards
             else "there are no nim-values"
         )
-    made, budget, saved = context.kept(_made), context.budget, context.saved
-    wanted = (
-        wants_pruning(piece, budget, saved.resumable, problem.alone and problem.one_move)
-        for piece in problem.pieces
-    )
-    if not (boards or (not problem.box and (game in made or game.engine or any(wanted)))):
-        return "the positions are whole numbers, or few"
-    if game not in made:
-        made[game] = _oracle(game, context)
+    made = context.kept(_made)
+
+    def pruned() -> Oracle:
+        if game not in made:
+            made[game] = _oracle(game, context)
+        return made[game]
+
+    if not boards:
+        numbers = all(type(x) is int for _, at in problem.pieces for x in at)
+        odd = game.loopy or game.closed_form or isinstance(game, CoinGame | GridGame)
+        if problem.box or (not game.engine and (odd or (numbers and not _is_declared(game)))):
+            return "the positions are whole numbers"
+        unsplit = problem.alone and problem.one_move and not splits(game)
+        chosen = game in made or _is_declared(game) or context.saved.resumable
+        if not chosen and (unsplit or not _outruns(problem, context, pruned)):
+            made.pop(game, None)
+            return "another search is quicker"
 
     def run() -> object:
         from grundy.engines.search.oracle import SearchOracle
 
-        oracle, outcome = made[game], problem.alone and problem.want is Want.OUTCOME
+        oracle, outcome = pruned(), _only_outcome(problem)
         if outcome and not boards and isinstance(oracle, SearchOracle):
             return _Outcomes(oracle, problem.one_move)
         problem.oracles.given[game] = oracle
@@ -80,53 +85,59 @@ def _oracle(game: Game, context: Context) -> Oracle:
     return oracle
 
 
+def _is_declared(game: Game) -> bool:
+    return bool(game.engine or game.canonical or game.components)
+
+
 class _EnoughError(Exception):
     pass
 
 
-def wants_pruning(piece: Piece, budget: Budget, resumable: bool, outcome: bool) -> bool:
-    """For a user's game. Whole numbers have tables and laws, unless the game asks for it."""
-    game, at = piece
-    if game.engine or game.loopy or game.closed_form or isinstance(game, CoinGame | GridGame):
-        return False
-    if game.canonical or game.components:
-        return True
-    if all(type(x) is int for x in at):
-        return False
-    if resumable or (outcome and not splits(game)):
-        return resumable
-    compiled: bool | None = None
-    most = IN_FULL * (1 if splits(game) else _UNSPLIT)
+def _outruns(problem: Problem, context: Context, pruned: Callable[[], Oracle]) -> bool:
+    """Whether the pruned search ends before the search in full, which has the longer turns.
+
+    Pruning may spare nearly all the positions, or none, and it takes far longer over each.
+    """
+    budget, (game, at), is_read = context.budget, problem.pieces[0], False
 
     def spend(steps: float) -> None:
-        nonlocal compiled
-        count = len(search.labels)
+        nonlocal is_read
         if budget.due:
-            budget.report("Searching", count)
+            budget.report("Searching", len(search.labels))
         budget.spend(steps)
-        if compiled is None and count + len(search.path) > _FEW:
+        if not is_read and len(search.labels) + len(search.path) > _FEW:
             from grundy.rules.read import shape_for
 
-            compiled = False
+            is_read = True
             with contextlib.suppress(NotPlainError):
-                compiled = bool(shape_for(game, at, [*search.labels], budget))
-        if compiled or count > most or len(search.path) > _DEEP:
+                shape_for(game, at, [*search.labels], budget)
+                raise _EnoughError
+        if len(search.path) > _DEEP:
             raise _EnoughError
 
-    search = Definition(game, Play.VALUES, budget, spend, budget.memos)
+    search, turn = Definition(game, Play.VALUES, budget, spend, budget.memos), FIRST_TURN
     with contextlib.suppress(_EnoughError):
-        search.label(at)
-        return False
-    if wanted := not compiled and len(search.labels) > most:
-        search.labels.clear()
-    return wanted
+        while True:
+            with budget.allowance(turn, turn=True):
+                search.label(at)
+                return False
+            with budget.allowance(turn / _LONGER, turn=True):
+                (_Outcomes(pruned(), True) if _only_outcome(problem) else pruned()).label(*at)
+                search.labels.clear()
+                return True
+            turn *= 2
+    return False
+
+
+def _only_outcome(problem: Problem) -> bool:
+    return problem.alone and problem.want is Want.OUTCOME
 
 
 class _Outcomes(Oracle):
     values = False
 
-    def __init__(self, oracle: SearchOracle, one_move: bool) -> None:
-        self._oracle, self._one_move = oracle, one_move
+    def __init__(self, oracle: Oracle, one_move: bool) -> None:
+        self._oracle, self._one_move = cast("SearchOracle", oracle), one_move
 
     @property
     def method(self) -> str:

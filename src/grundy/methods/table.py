@@ -1,6 +1,7 @@
 """The search by definition, or a compiled table of all that play can reach."""
 
 from grundy.engines.box import STEPS_A_POINT
+from grundy.methods import first_win
 from grundy.model.coins import CoinGame
 from grundy.model.convention import Play
 from grundy.model.grids import GridGame
@@ -21,7 +22,13 @@ def propose(problem: Problem, context: Context) -> Reply:
         return "the table of its code is quicker"
 
     def run() -> object:
-        return context.plainly(problem)
+        large = box and box.volume >= costs.NEAR and not game.symmetric
+        pruned = (
+            large
+            and not first_win.refusal(problem, context)
+            and first_win.search(problem, context)()
+        )
+        return pruned or context.plainly(problem)
 
     if not values and any(isinstance(g, CoinGame | GridGame) for g, _ in problem.pieces):
         return Proposal(run, final=True)  # No other method takes a row as a whole.

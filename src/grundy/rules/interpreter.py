@@ -29,8 +29,10 @@ class Metered(dict[str, int]):
         self.steps, self._most_bits = steps, _MOST_BITS + 2 * bits
 
     def __setitem__(self, name: str, value: int) -> None:
-        self.spend(1, value.bit_length())
-        super().__setitem__(name, value)
+        if self.steps < 1 or value.bit_length() > self._most_bits:
+            raise OutOfStepsError
+        self.steps -= 1
+        dict.__setitem__(self, name, value)
 
     def spend(self, steps: int, bits: int = 0) -> None:
         if steps > self.steps or bits > self._most_bits:
@@ -51,34 +53,37 @@ def interpret(
 
 
 def _run(body: Body, variables: _Variables) -> Generator[Option, None, int | None]:
-    """Yield the options, and return the label of the block to leave, if any."""
+    """Yield the options, and return the label of the block to leave, if any.
+
+    This and `_value` test types, which takes a third of the time that `match` does.
+    """
     for statement in body:
         leaving = None
-        match statement:
-            case form.Assign(var, value):
-                variables[var.name] = _value(value, variables)
-            case form.If(test, then, otherwise):
-                leaving = yield from _run(then if _value(test, variables) else otherwise, variables)
-            case form.For(var, start, stop, step, inner):
-                for counter in range(*(_value(bound, variables) for bound in (start, stop, step))):
-                    variables[var.name] = counter
-                    if (leaving := (yield from _run(inner, variables))) is not None:
-                        break
-            case form.Repeat(inner):
-                while leaving is None:
-                    variables[""] = 0  # A pass is a step, even if it assigns nothing.
-                    leaving = yield from _run(inner, variables)
-            case form.Block(label, inner):
-                if (leaving := (yield from _run(inner, variables))) == label:
-                    leaving = None
-            case form.Exit(label):
-                leaving = label
-            case form.Yield():
-                variables[LINE] = statement.line
-                yield _option(statement, variables)
-            case form.Fail(reason, line):
-                variables[LINE] = line
-                raise FormError(f"line {line}: {reason}")
+        if type(statement) is form.Assign:
+            variables[statement.var.name] = _value(statement.value, variables)
+        elif type(statement) is form.If:
+            if arm := statement.then if _value(statement.test, variables) else statement.otherwise:
+                leaving = yield from _run(arm, variables)
+        elif type(statement) is form.Yield:
+            variables[LINE] = statement.line
+            yield _option(statement, variables)
+        elif type(statement) is form.For:
+            for counter in range(*[_value(bound, variables) for bound in form.operands(statement)]):
+                variables[statement.var.name] = counter
+                if (leaving := (yield from _run(statement.body, variables))) is not None:
+                    break
+        elif type(statement) is form.Repeat:
+            while leaving is None:
+                variables[""] = 0  # A pass is a step, even if it assigns nothing.
+                leaving = yield from _run(statement.body, variables)
+        elif type(statement) is form.Block:
+            if (leaving := (yield from _run(statement.body, variables))) == statement.label:
+                leaving = None
+        elif type(statement) is form.Exit:
+            leaving = statement.label
+        elif type(statement) is form.Fail:
+            variables[LINE] = statement.line
+            raise FormError(f"line {statement.line}: {statement.reason}")
         if leaving is not None:
             return leaving
     return None
@@ -100,26 +105,25 @@ def _option(statement: form.Yield, variables: _Variables) -> Option:
 
 
 def _value(expr: Expr, variables: _Variables) -> int:
-    match expr:
-        case form.Var(name):
-            return variables[name]
-        case form.Const(value):
-            return value
-        case form.Op("and", (left, right)):
-            return _value(left, variables) and _value(right, variables)
-        case form.Op("or", (left, right)):
-            return _value(left, variables) or _value(right, variables)
-        case form.Op("if", (test, then, otherwise)):
-            return _value(then if _value(test, variables) else otherwise, variables)
-        case form.Op(name, args):
-            values = [_value(arg, variables) for arg in args]
-            if type(variables) is Metered and name in ("**", "<<"):
-                variables.spend(0, values[1] * (values[0].bit_length() if name == "**" else 1))
-            result: int = form.OPERATORS[name](*values)
-            return result
-        case form.Lookup(table, index):
-            return table[_value(index, variables)]
-        case form.Member(table, item):
-            wanted = _value(item, variables)
-            place = bisect_left(table, wanted)
-            return place < len(table) and table[place] == wanted
+    if type(expr) is form.Var:
+        return variables[expr.name]
+    if type(expr) is form.Const:
+        return expr.value
+    if type(expr) is form.Op:
+        name, args = expr.name, expr.args
+        first = _value(args[0], variables)
+        if name == "if":
+            return _value(args[1 if first else 2], variables)
+        if name in ("and", "or"):
+            return _value(args[1], variables) if bool(first) == (name == "and") else first
+        if len(args) == 1:
+            return form.OPERATORS[name](first)  # type: ignore[no-any-return]
+        second = _value(args[1], variables)
+        if name in ("**", "<<") and type(variables) is Metered:
+            variables.spend(0, second * (first.bit_length() if name == "**" else 1))
+        return form.OPERATORS[name](first, second)  # type: ignore[no-any-return]
+    if type(expr) is form.Lookup:
+        return expr.table[_value(expr.index, variables)]
+    assert isinstance(expr, form.Member)
+    place = bisect_left(expr.table, wanted := _value(expr.value, variables))
+    return place < len(expr.table) and expr.table[place] == wanted

@@ -28,7 +28,7 @@ from grundy.errors import GrundyError, MemoryLimitError
 from grundy.model.convention import Play, unfolded
 from grundy.model.game import Game
 from grundy.model.options import Option, targets
-from grundy.rules import Shape, flatten, integers, shape_of, unflatten
+from grundy.rules import Shape, flatten, form, integers, shape_of, unflatten
 from grundy.rules.comparison import is_quick, probes
 from grundy.rules.shape import encode
 from grundy.runtime.budget import Budget
@@ -43,6 +43,8 @@ _DEEPEST_HASHED = 2**22
 _FARTHEST_CEILING = 2**20
 _COMPARED = 24
 """Scattered cells that are compared with the generator, beside the usual probes."""
+_STEPS_A_TERM = 150
+"""For compiling."""
 _STEPS_A_MOVE = 8
 """Of a position that the kernel hands back."""
 _SYMMETRY_STEPS = 10_000
@@ -150,7 +152,8 @@ class Filler:
         return self._work.state[slots.DESCENDED] if self._work else 0
 
     def start_up_steps(self) -> float:
-        return machine.start_up_steps(Linked(self._program))
+        size = sum(1 for _ in form.expressions(self._program.statements))
+        return machine.start_up_steps(Linked(self._program), _STEPS_A_TERM * size)
 
     def notes(self) -> list[str]:
         if not self._by_python:

@@ -16,7 +16,7 @@ from grundy.runtime.budget import Budget
 from grundy.runtime.storage import cache_folder, write_cache
 
 _ENTRY = "grundy_kernel"
-_LOADED_STEPS, _CACHED_STEPS, _COMPILING_STEPS, NUMBA_STEPS = 5e3, 5e4, 4e5, 8e5
+_LOADED_STEPS, _CACHED_STEPS, _COMPILING_STEPS, NUMBA_STEPS = 5e3, 3e4, 2e5, 8e5
 """What a kernel takes to start: in this process, from the cache, from nothing, and by Numba."""
 _MOST_LOADED = 64  # A survey may meet thousands of games.
 _COMPILER_BYTES = 150_000_000  # What importing Numba takes.
@@ -51,7 +51,7 @@ class Kernel:
 _loaded: dict[str, Kernel] = {}
 
 
-def start_up_steps(program: Source) -> float:
+def start_up_steps(program: Source, for_size: float = 0) -> float:
     """How long Python should work rather than wait for this kernel.
 
     This depends on the cache. So it may choose only between engines that give the same labels and
@@ -61,7 +61,7 @@ def start_up_steps(program: Source) -> float:
         return _LOADED_STEPS
     if any(_folder().glob(f"{program.digest[:32]}-*")):
         return _CACHED_STEPS
-    return NUMBA_STEPS if program.by_numba else _COMPILING_STEPS
+    return NUMBA_STEPS if program.by_numba else _COMPILING_STEPS + for_size
 
 
 def load(program: Source, budget: Budget) -> Kernel:
