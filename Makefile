@@ -23,6 +23,7 @@ lint: $(VENV)/installed-dev
 benchmark: $(VENV)/installed-dev
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/compiled_path.py
+	$(BIN)/python benchmarks/searches.py
 	$(BIN)/python benchmarks/responsiveness.py
 	$(BIN)/python benchmarks/laws.py
 	$(BIN)/python benchmarks/heaps.py

@@ -17,7 +17,6 @@ from grundy.model.boards import BoardGame
 from grundy.model.faults import Caveat
 from grundy.model.game import Game, Part
 from grundy.model.with_turn import WithTurn
-from grundy.notation import catalogue
 from grundy.notation.names import GameFinder
 from grundy.notation.numbers import parse_ranges
 from grundy.notation.positions import parse_position, words_in
@@ -381,6 +380,8 @@ def _serve(asked: Namespace) -> None:
 def _games(asked: Namespace) -> None:
     if len(asked.words) > 1:
         raise InputError("games takes one name, or none.")
+    from grundy.notation import catalogue
+
     entries = list(catalogue.CATALOGUE.values())
     for name in asked.words:
         if (entry := catalogue.find(name.partition(":")[0])) is None:

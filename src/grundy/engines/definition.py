@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator, Iterable, Iterator, Sequence, Set
+from functools import partial
 from itertools import chain, islice, pairwise
 from typing import Any
 
@@ -11,7 +12,7 @@ from grundy.model import faults
 from grundy.model.convention import Play
 from grundy.model.game import Game
 from grundy.model.metering import Pricing
-from grundy.model.options import Coordinates, Gain, Offer, Option, Split, targets
+from grundy.model.options import Coordinates, Gain, Offer, Option, Sift, Split, targets
 from grundy.nimbers import mex, nim_sum
 from grundy.runtime.budget import Budget, Spend
 from grundy.words import elided
@@ -20,6 +21,8 @@ BYTES_A_POSITION = 120
 """About the least that a memo takes."""
 _FEW, _DEEP = 5, 1000
 """So many moves are taken at once, from this depth on."""
+_WORTH_A_MEMO = 20_000
+"""Positions. A smaller game tree does no harm, even if none of its positions are equal."""
 _MOST_SHOWN = 12
 """Positions of a cycle."""
 _STEPS_A_POSITION, LOT = 2.5, 256
@@ -78,7 +81,7 @@ def cycle_error(game: Game, cycle: Iterable[Coordinates]) -> GrundyError:
 class _Memo:
     def __init__(self) -> None:
         self.labels: dict[Coordinates, int] = {}
-        self.splits = False
+        self.splits, self.trusted = False, _WORTH_A_MEMO
 
 
 class Definition:
@@ -139,32 +142,55 @@ class Definition:
 
     def _settle(self, position: Coordinates) -> Iterator[Coordinates]:
         """Label a position, yielding each one that must be labelled first."""
-        labels, key, seen, options = self.labels, self.key, list[int](), self._options(position)
-        while True:
-            full = len(seen) + LOT
-            for option in islice(options, LOT):
-                if type(option) is not tuple:
-                    seen.append((yield from self._compound(option)))
-                    continue
+        labels, key, seen, paid = self.labels, self.key, list[int](), 0
+        sift = partial(self._unlabelled, seen) if key is tuple else iter
+        for option in self._options(position, sift):
+            if type(option) is not tuple:
+                seen.append((yield from self._compound(option)))
+            else:
                 try:
                     label = labels.get(option if key is tuple else key(option))
-                except TypeError:  # It is not hashable, as `admit` will say.
+                except TypeError:  # If it is not hashable, `admit` will say so.
                     label = None
                 if label is None:
                     yield option
                     label = labels[key(option)]
                 seen.append(label)
-            if len(seen) < full:
-                break
-            self._spend(LOT * self._price.move)
+            if len(seen) >= paid + LOT:
+                self._spend((len(seen) - paid) * self._price.move)
+                paid = len(seen)
         if len(labels) < 50 or self._game.symmetric:
             self._spot_check(position, len(seen))
-        labels[key(position)] = position_label(self._play, set(seen))
-        self._spend(len(seen) % LOT * self._price.move)
+        labels[key(position)] = position_label(self._play, {*seen})
+        self._spend((len(seen) - paid) * self._price.move)
 
-    def _options(self, position: Coordinates) -> Iterator[Option]:
+    def _unlabelled(self, seen: list[int], moves: Iterable[Any]) -> Iterator[Any]:
+        """Most moves lead to labelled positions. Those go to `seen` with no further work."""
+        labels, bare, left = self.labels, self._game.signature.bare, LOT
+        for move in moves:
+            try:
+                if type(move) is not Split:
+                    label = labels.get((move,) if bare else move)
+                elif self._memo.splits:
+                    label = 0
+                    for part in move.positions:
+                        label ^= labels[(part,) if bare else part]
+                else:
+                    label = None
+            except (KeyError, TypeError):
+                label = None
+            if label is None or not (left := left - 1):  # Now and then, so that limits are heeded.
+                left = LOT
+                yield move
+            else:
+                seen.append(label)
+
+    def _options(self, position: Coordinates, sift: Sift = iter) -> Iterator[Option]:
         self._spend(_STEPS_A_POSITION + self._price.move)
-        options = self._price.options(position, self._spend, self._is_limited)
+        if len(self.labels) > self._memo.trusted:
+            self._memo.trusted *= 2
+            faults.require_equality(self._game, position, self._game.options)
+        options = self._price.options(position, self._spend, self._is_limited, sift)
         if len(self.path) > _DEEP:  # A generator that has ended takes no room on the stack.
             first = tuple(islice(options, _FEW))
             return iter(first) if len(first) < _FEW else chain(first, options)
@@ -174,17 +200,21 @@ class Definition:
         return self.limited or self._budget.steps_left < math.inf
 
     def _compound(self, option: Option) -> Generator[Coordinates, None, int]:
-        labels, key, found = self.labels, self.key, []
+        labels, key, found, total = self.labels, self.key, [], 0
         for target in targets(option):
             try:
-                found.append(labels[key(target)])
-                continue
-            except (KeyError, TypeError):
-                pass
-            yield target
-            found.append(labels[key(target)])
-        self._memo.splits |= type(option) is Split
-        return option_label(self._game, self._play, option, found)
+                label = labels.get(key(target))
+            except TypeError:
+                label = None
+            if label is None:
+                yield target
+                label = labels[key(target)]
+            found.append(label)
+            total ^= label
+        if type(option) is not Split:
+            return option_label(self._game, self._play, option, found)
+        self._memo.splits = True
+        return total
 
     def _likely_cause(self) -> list[str]:
         """The first move on the path that turns an integer into something else."""

@@ -14,7 +14,7 @@ from grundy.errors import InputError, RulesError
 from grundy.model import faults, pictures
 from grundy.model.game import Game, Part, Position
 from grundy.model.move import Move
-from grundy.model.options import Coordinates, Option, Split, split, targets
+from grundy.model.options import Coordinates, Option, Sift, Split, split, targets
 from grundy.model.turning import Coins, Turning
 from grundy.words import elided, full_repr, runs, series, show
 
@@ -38,7 +38,9 @@ class _Rows(Game):
         super().__init__(rules)
         self._heads = heads
 
-    def options(self, position: Coordinates, paired: bool = False) -> Iterator[Option]:
+    def options(
+        self, position: Coordinates, paired: bool = False, sift: Sift = iter
+    ) -> Iterator[Option]:
         (row,), origin = position, self._heads.origin
         for n in range(origin, row.bit_length() + origin):
             for coins in self._heads.others(n) if row >> (n - origin) & 1 else ():
@@ -106,7 +108,9 @@ class CoinGame(Game):
         except Exception as error:
             raise faults.failure(self, self._others, (n,), error, moves) from error
 
-    def options(self, position: Coordinates, paired: bool = False) -> Iterator[Option]:
+    def options(
+        self, position: Coordinates, paired: bool = False, sift: Sift = iter
+    ) -> Iterator[Option]:
         return (Split(tuple((coin,) for coin in coins)) for coins in self.others(*position))
 
     def __call__(self, *row: Any) -> Position:

@@ -2,6 +2,7 @@
 
 import collections
 import inspect
+import itertools
 import re
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol
@@ -106,6 +107,26 @@ def change_of_type(game: Faulty, origin: Coordinates, target: Coordinates) -> st
             )
             return about_move(game, origin, target, f"{remark}.")
     return None
+
+
+def require_equality(
+    game: Faulty, position: Coordinates, options: Callable[[Coordinates], Iterable[Option]]
+) -> None:
+    """New objects that equal only themselves would each be searched again."""
+    for first, again in itertools.islice(
+        zip(options(position), options(position), strict=False), 5
+    ):
+        for old, new in zip(_leaves(targets(first)), _leaves(targets(again)), strict=False):
+            if old is not new and type(old).__eq__ is object.__eq__:
+                raise RulesError(
+                    f"The positions of {game.name} hold a {type(old).__name__}, and that class has "
+                    "no __eq__, so the same position would be searched again and again. Make it a "
+                    "@dataclass(frozen=True), or use a tuple."
+                )
+
+
+def _leaves(value: object) -> Iterable[object]:
+    return [leaf for x in value for leaf in _leaves(x)] if type(value) is tuple else [value]
 
 
 def _text(position: Coordinates) -> str:

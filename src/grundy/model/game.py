@@ -22,6 +22,7 @@ from grundy.model.options import (
     Offer,
     Option,
     Result,
+    Sift,
     Split,
     in_order,
     is_end,
@@ -320,17 +321,20 @@ class Game:
             return option.points, option.again, *map(self.key, option)
         return isinstance(option, Offer), in_order(map(self.key, targets(option)))
 
-    def options(self, position: Coordinates, paired: bool = False) -> Iterator[Option]:
+    def options(
+        self, position: Coordinates, paired: bool = False, sift: Sift = iter
+    ) -> Iterator[Option]:
         """Where the moves from a position lead. `admit` checks a target.
 
         If `paired`, a split may lack pairs of equal parts, which cancel in a nim-value.
+        `sift` sees the moves as the rules yield them, and may drop those that it needs no more.
         """
         if self.turns:
             yield from (ply for ply in self.plies(position) if not is_end(ply))  # type: ignore[misc]
             return
         bare, moves = self.signature.bare, None
         try:
-            for move in (moves := self._moves(position, paired)):
+            for move in sift(moves := self._moves(position, paired)):
                 if type(move) in _SPECIAL:
                     yield self._compound(move)
                 elif bare:
@@ -410,9 +414,8 @@ class Game:
             raise ValueError("offer() needs a position to choose")
         if not _SPECIAL.isdisjoint(map(type, positions)):
             raise TypeError("split, offer, gain and again take positions, not each other")
-        return rebuilt(
-            move, (*(zip(positions) if self.signature.bare else map(_coordinates, positions)),)
-        )
+        named = (*(zip(positions) if self.signature.bare else map(_coordinates, positions)),)
+        return Split(named) if type(move) is Split else rebuilt(move, named)
 
     def line_of(self, origin: Coordinates, target: Coordinates) -> int | None:
         """Of the rules, where they yield this move."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from grundy.model.game import Game
 from grundy.model.inspection import Unrun
-from grundy.model.options import Coordinates, Option
+from grundy.model.options import Coordinates, Option, Sift
 from grundy.runtime.budget import Budget, OutOfWork, Spend
 
 _STEPS_A_LINE, _STEPS_A_TRACED_LINE = 0.04, 0.2
@@ -87,7 +87,7 @@ class Pricing:
         self.move = _STEPS_A_MOVE
 
     def options(
-        self, position: Coordinates, spend: Spend, limited: Callable[[], bool]
+        self, position: Coordinates, spend: Spend, limited: Callable[[], bool], sift: Sift = iter
     ) -> Iterator[Option]:
         """In a `limited` search, rules that were too slow to be priced are metered."""
         self._opened += 1
@@ -98,8 +98,9 @@ class Pricing:
                 first := self._sample(options, _FIRST_SAMPLE + self._opened * self.move)
             ) is not None:
                 return itertools.chain(first, options)
-        options = self._game.options(position, self._paired)
-        return _traced(options, spend) if self._slow and limited() else options
+        if self._slow and limited():
+            return _traced(self._game.options(position, self._paired), spend)
+        return self._game.options(position, self._paired, sift)
 
     def _sample(self, options: Iterator[Option], most: float) -> list[Option] | None:
         """The first moves, unless they took too long or an error, which the search will meet."""

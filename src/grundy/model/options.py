@@ -1,11 +1,12 @@
 """What rules yield: a position, a `split`, an `offer`, a `gain` or `again`; and their results."""
 
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from typing import Any
 
 Coordinates = tuple[Any, ...]
+Sift = Callable[[Iterable[Any]], Iterable[Any]]
 
 
 class _Positions:

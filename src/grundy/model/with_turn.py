@@ -6,7 +6,7 @@ from typing import Any
 
 from grundy.expr import Expression
 from grundy.model.game import Game, Part
-from grundy.model.options import Coordinates, Gain, Offer, Option, Result, rebuilt, targets
+from grundy.model.options import Coordinates, Gain, Offer, Option, Result, Sift, rebuilt, targets
 from grundy.model.turns import OVER, Turns
 
 
@@ -77,7 +77,9 @@ class WithTurn(Game):
     def line_of(self, origin: Coordinates, target: Coordinates) -> int | None:
         return self._mover(origin[0]).line_of(origin[1:], target[1:])
 
-    def options(self, position: Coordinates, paired: bool = False) -> Iterator[Option]:
+    def options(
+        self, position: Coordinates, paired: bool = False, sift: Sift = iter
+    ) -> Iterator[Option]:
         turn, at, turns = position[0], position[1:], self.encoded
         if not 0 < turn <= len(self._movers):
             if turn != OVER:

@@ -6,12 +6,11 @@ from types import ModuleType
 
 from grundy.errors import InputError
 from grundy.expr import tidy
-from grundy.games import take_and_break
 from grundy.model.code_text import looks_like_code
 from grundy.model.coins import CoinGame
 from grundy.model.game import Game
 from grundy.model.grids import GridGame
-from grundy.notation import catalogue, rules_file
+from grundy.notation import rules_file
 from grundy.runtime import files
 
 RULES_FILE = re.compile(
@@ -27,7 +26,13 @@ def names_a_game(word: str) -> bool:
         and re.search("[.\N{MIDDLE DOT}]", word)
         and not _NUMBER.fullmatch(word)
     )
-    return bool(code or RULES_FILE.fullmatch(word) or catalogue.find(tidy(word).partition(":")[0]))
+    if code or RULES_FILE.fullmatch(word):
+        return True
+    if not any(map(str.isalpha, word)):
+        return False
+    from grundy.notation import catalogue  # A rules file need not wait for the built-in games.
+
+    return bool(catalogue.find(tidy(word).partition(":")[0]))
 
 
 class GameFinder:
@@ -62,6 +67,9 @@ class GameFinder:
             if path not in self._modules:
                 self._modules[path] = rules_file.load_module(path)
             return rules_file.find_game(self._modules[path], found["name"], found["arguments"])
+        from grundy.games import take_and_break
+        from grundy.notation import catalogue
+
         name, colon, argument = tidy(word).partition(":")
         if entry := catalogue.find(name):
             argument = word.strip().partition(":")[2] or argument

@@ -71,6 +71,8 @@ def _code(flow: Flow, item: Value, coding: Coding) -> Expr:
         return digits
     if not (item is NONE or sequences.is_text(item)):
         raise unsupported("yield in place of a string", item)
+    if (known := subsets.constant(item)) is not None and known in coding.items:
+        return Const(coding.items.index(known))
     names = [
         (code, name) for code, name in enumerate(coding.items) if (name is None) == (item is NONE)
     ]

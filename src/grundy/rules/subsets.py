@@ -33,20 +33,20 @@ def mask_in(value: Value) -> Expr:
     return number(value.items[0])
 
 
-def _constant(item: Value) -> Any:
+def constant(item: Value) -> Any:
     """None if it depends on the position."""
     if isinstance(item, Const):
         return item.value
     if not isinstance(item, Seq) or item.kind not in (tuple, str, chr):
         return None
-    if None in (parts := [*map(_constant, item.items)]):
+    if None in (parts := [*map(constant, item.items)]):
         return None
     return chr(*parts) if item.kind is chr else "".join(parts) if item.kind is str else (*parts,)
 
 
 def bit(flow: Flow, item: Value, kept: bool) -> Expr:
     """Of one item, or 0 if it is not in the universe. One that is to be `kept` must be there."""
-    if (known := _constant(item)) is not None:
+    if (known := constant(item)) is not None:
         if known in flow.universe:
             return Const(1 << flow.universe.index(known))
         if kept:

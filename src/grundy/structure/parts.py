@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from grundy.errors import NotPlainError, RulesError, UndecidedError
 from grundy.model.game import Game
-from grundy.model.options import Coordinates, Option, targets
+from grundy.model.options import Coordinates, Option, Sift, targets
 from grundy.rules import integers, read_game
 from grundy.rules.comparison import is_quick, probes, require_same
 from grundy.rules.form import Form, expressions
@@ -36,7 +36,9 @@ class _PartGame(Game):
             for option in self.whole.options(at):
                 self.whole.admit_option(at, option)
 
-    def options(self, position: Coordinates, paired: bool = False) -> Iterator[Option]:
+    def options(
+        self, position: Coordinates, paired: bool = False, sift: Sift = iter
+    ) -> Iterator[Option]:
         try:
             yield from super().options(position)
         except RulesError:

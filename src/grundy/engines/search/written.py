@@ -22,6 +22,7 @@ from grundy.runtime.budget import Budget
 _MOST_COUNTED = 1000  # The count only orders the options.
 _CHECK_STEPS, _FIRST_STEPS, _STEPS_A_POSITION = 120, 30_000, 0.05
 """The moves that one spot check may follow, that all may at first, and what they then earn."""
+_STEPS_A_COUNTED_MOVE = 3
 
 
 class _TooFarError(Exception):
@@ -91,7 +92,9 @@ class UserRules(Rules):
         )
 
     def _count(self, key: Coordinates) -> int:
-        return sum(1 for _ in itertools.islice(self._game.options(key), _MOST_COUNTED))
+        count = sum(1 for _ in itertools.islice(self._game.options(key), _MOST_COUNTED))
+        self._budget.spend(count * _STEPS_A_COUNTED_MOVE)
+        return count
 
     def size(self, key: Coordinates) -> int:
         return self._size(key)
