@@ -4,6 +4,7 @@ import contextlib
 import json
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 
@@ -36,3 +37,8 @@ def browser():
         quiet = ["--disable-background-networking", "--disable-component-update"]
         with playwright.chromium.launch(executable_path=CHROMIUM, args=quiet) as chromium:
             yield chromium
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]

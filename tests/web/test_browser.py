@@ -1,57 +1,13 @@
 """The page, in Chromium."""
 
-import os
 import re
-from urllib.parse import urlencode
 
 import psutil
 import pytest
-import serving
+from paging import ENDLESS, TAKES, press, type_rules, visit
 from playwright.sync_api import expect
 
-pytestmark = [
-    pytest.mark.skipif(
-        not serving.CHROMIUM and not os.environ.get("GRUNDY_REQUIRE_TOOLS"),
-        reason="the browser tests need chromium on the PATH",
-    ),
-    pytest.mark.xdist_group("browser"),
-]
-expect.set_options(timeout=60_000)
-TAKES = "@game\ndef g(n):\n    for k in (1, 4):\n        if k <= n:\n            yield n - k\n"
-ENDLESS = "@game\ndef g(n):\n    while n >= 0:\n        n += 1\n    yield 0\n"
-
-
-@pytest.fixture(scope="module")
-def site():
-    assert serving.CHROMIUM, "chromium is not on the PATH"
-    with serving.server() as (address, process), serving.browser() as chromium:
-        yield address, process, chromium
-
-
-@pytest.fixture
-def page(site):
-    address, _, chromium = site
-    with chromium.new_context(base_url=address, reduced_motion="reduce") as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", faults.append)
-        page.on("request", lambda sent: sent.url.startswith(address) or faults.append(sent.url))
-        page.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
-        yield page
-        assert not faults
-
-
-def visit(page, view, **state):
-    page.goto(f"/#{view}?{urlencode(state)}")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def type_rules(page, rules):
-    page.goto("/#workbench")
-    page.locator("textarea").fill(rules)
-    press(page, "Run")
+pytestmark = pytest.mark.xdist_group("browser")
 
 
 def click_a_winning_move(page):
@@ -212,6 +168,7 @@ def test_ticking_and_unticking_misere_leaves_the_rules_in_charge(page):
 
 def test_notakto_keeps_its_own_rule_after_another_game_was_ticked(page):
     visit(page, "play", game="nim", position="3")
+    expect(page.locator(".rules")).to_contain_text("cannot move")
     for tick, end in ((True, "wins"), (False, "loses")):
         page.get_by_label("Misère").set_checked(tick)
         expect(page.locator(".rules")).to_contain_text(f"cannot move {end}")

@@ -1,6 +1,8 @@
 """The routes and their guards, and rules that are read but never run."""
 
+import asyncio
 import http.client
+import itertools
 import json
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -11,7 +13,9 @@ from helpers import HEADER, by_definition, compiled, facts, load
 
 from grundy import RulesError, check, prove, solve
 from grundy.rules.unrun import game_of_text
-from grundy.web import jobs
+from grundy.web import jobs, pool
+from grundy.web.messages import for_the_page
+from grundy.web.pool import Workers
 from grundy.web.worker import answer
 
 pytestmark = pytest.mark.xdist_group("server")
@@ -95,9 +99,10 @@ def test_steps_that_do_not_fit_are_refused(steps):
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_unrun_rules_equal_those_that_python_runs(path):
     unrun = game_of_text(path.read_text())
-    ranges = (range(1, 7),) * (len(unrun.signature.named) or 3)
-    wanted = facts(by_definition(load(path.read_text(), unrun.name), ranges))
-    assert facts(by_definition(unrun, ranges)) == wanted
+    run = load(path.read_text(), unrun.name)
+    width = len(unrun.signature.named) or 3
+    for start in [("IIXIII",)] if unrun.alphabet else itertools.product((1, 4, 7), repeat=width):
+        assert [*unrun.options(start)] == [*run.options(start)]
 
 
 def test_unrun_rules_with_helpers_compile_and_prove(tmp_path):
@@ -145,3 +150,66 @@ def test_a_missing_extra_is_named(grundy, monkeypatch):
     monkeypatch.setattr("grundy.runtime.extras.find_spec", lambda name: None)
     assert '".[web]"' in grundy("serve").err
     assert '".[plot]"' in grundy("table nim 0..3 --plot a.png").err
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "advice"),
+    [
+        ("if n: return n - 1", 3, "Write `yield n - 1`"),
+        ("if n and not g(n - 1): yield 0", 3, "call themselves"),
+        ("yield n / 2", 3, "Write `n // 2`"),
+        ("yield isqrt(n)", 3, "from math import isqrt"),
+        ("for k in (0, 1):\n  if k <= n: yield n - k", 4, "changes nothing"),
+        ("k = 1\n while k <= n: pass\n if n: yield 0", 4, "this loop does not end at n = 1"),
+    ],
+)
+def test_a_slip_gets_its_line_and_what_to_change(body, line, advice):
+    status, said = ask("table", rules=f"@game\ndef g(n):\n {body}", ranges="0..399")
+    assert (status, said["line"], advice in said["error"]) == (400, line, True)
+
+
+def test_the_page_names_no_option_of_the_command():
+    said = ask("prove", game="chocolate", values=True)[1]["error"]
+    assert "Untick “for the nim-value”" in said
+    assert (
+        for_the_page("It is long. Try --moves 0. Move to '--x--'.")
+        == "It is long. Move to '--x--'."
+    )
+
+
+@pytest.mark.parametrize(
+    ("game", "misere", "words"),
+    [
+        ("subtraction:1,3,4", False, "Take 1, 3 or 4"),
+        ("all-but:2,7", False, "not 2 or 7"),
+        ("moore:2", False, "at most 2"),
+        ("subtraction-coins:1,3", False, "1 or 3 places"),
+        ("tartan:twins,ruler", False, "ruler: In a row"),
+        ("acrostic:twins,ruler", False, "a move of twins within one column"),
+        ("chocolate", True, "1x1 wins"),
+        ("euclid", True, "empties a pile loses"),
+        ("notakto", False, "the last one wins"),
+    ],
+)
+def test_the_rules_have_their_numbers_and_follow_the_convention(game, misere, words):
+    assert words in ask("play", game=game, misere=misere)[1]["rules"][0]["text"]
+
+
+def test_a_light_job_does_not_wait_behind_heavy_ones():
+    class Slow(Workers):
+        async def _run(self, line, seconds):
+            async with asyncio.timeout(0.01 if seconds == pool._TRIAL else None):
+                await (asyncio.Event().wait() if b"heavy" in line else asyncio.sleep(0))
+            return 200, line
+
+    async def scene():
+        workers = Slow(pool.Limits(60, 10**9))
+        heavy = [asyncio.ensure_future(workers.ask("heavy", {})) for _ in range(30)]
+        await asyncio.sleep(0)
+        answered = await workers.ask("light", {})
+        waiting = len(workers._waiting)
+        for job in heavy:
+            job.cancel()
+        return answered[0], waiting > 20
+
+    assert asyncio.run(scene()) == (200, True)

@@ -22,9 +22,18 @@ def _wrapped(text: str) -> list[str]:
 
 def _opening(pretension: Pretension) -> Iterator[str]:
     if not isinstance(monoid := pretension.monoid, Monoid):
-        yield "Each part is tame, so it acts as a position of Nim with the same nim-value. That is"
-        yield "fickle if none of its heaps is above 1, and else firm. In a sum, the values add with"
-        yield "no carries, and one firm part makes it firm. The losses are firm 0 and fickle 1."
+        yield from _wrapped(
+            "Each part is tame, which means that in every sum it plays like some position of Nim."
+        )
+        yield (
+            "Call it fickle if that position has only heaps of 1, and firm if it has a larger one."
+        )
+        yield "The number beside each word is the nim-value, as in normal play."
+        yield "In a sum, the values add in binary with no carries, and one firm part makes it firm."
+        yield (
+            "Misère Nim is lost at firm 0, as usual, and at fickle 1: an odd number of single "
+            "tokens."
+        )
         return
     relations = [f"{left} = {right}" for left, right in monoid.presentation.relations()]
     lost = [monoid.name(x) for x in range(monoid.order) if monoid.lost(x)]

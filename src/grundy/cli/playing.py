@@ -13,7 +13,7 @@ from grundy.model.convention import play_of
 from grundy.model.options import targets
 from grundy.notation.positions import parse_position
 from grundy.playing.engine import Engine
-from grundy.playing.match import Match, Step, goal_of
+from grundy.playing.match import Match, Step, goal_of, rules_of
 from grundy.playing.reading import distinct, read_kept, read_move
 from grundy.results.as_json import dumps
 from grundy.runtime.budget import Budget, Progress
@@ -65,8 +65,8 @@ class _Seats:
 
     def introduce(self) -> None:
         for game in (games := dict.fromkeys(part.game for part in self.match.turn.position.parts)):
-            if game.__doc__:
-                self.say(f"{game.name}: {' '.join(game.__doc__.replace('`', '').split())}")
+            if rules := rules_of(game, self.match.engine.play):
+                self.say(f"{game.name}: {rules}")
         self.say(f"{goal_of(games, self.match.engine.play)} Type help for help.")
 
     def _list(self, most: int) -> None:

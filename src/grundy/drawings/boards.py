@@ -1,6 +1,7 @@
 """The boards of Cram, Chomp and Notakto."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from grundy.model.board import Board, Clicks, Kind, Shape
 from grundy.model.boards import Cell
@@ -33,7 +34,8 @@ def free_squares(parts: Sequence[Part]) -> Board | None:
         ["square" if mark == FREE else "covered" for mark in row]
         for row in parts[0].coordinates[0].split("/")
     ]
-    return _board(parts, rows, "Choose the squares to cover.")
+    board = _board(parts, rows, "Choose the squares to cover. Each is named (row, column).")
+    return board and replace(board, tiled=True)
 
 
 def poisoned_bar(parts: Sequence[Part]) -> Board | None:

@@ -43,7 +43,7 @@ def covered(rows: int, columns: int) -> Drawing:
             for place in range(rows * columns)
         ]
         prompt = "Choose the two squares to cover."
-        board = Board(shapes, prompt, lambda _, option: [_new_bits(parts[0], option)])
+        board = Board(shapes, prompt, lambda _, option: [_new_bits(parts[0], option)], tiled=True)
         return board if max(rows, columns) <= _MOST_SIDE else None
 
     return draw

@@ -75,7 +75,9 @@ def _grid(rows: range, columns: range, parts: Sequence[Part], prompt: str) -> Bo
         (to,) = targets(option)
         return [[places[part], to], *[[to]] * (len(parts) == 1)]
 
-    return Board(shapes, prompt, clicks, anchors={at: (i, 0) for i, at in enumerate(places)})
+    return Board(
+        shapes, prompt, clicks, ordered=True, anchors={at: (i, 0) for i, at in enumerate(places)}
+    )
 
 
 def tokens_on_a_grid(rows: int, columns: int) -> Drawing:

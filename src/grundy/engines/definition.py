@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain, islice, pairwise
 from typing import Any
 
+from grundy.engines.suspicion import LONG, suspect_loop, suspect_play
 from grundy.engines.symmetry import spot_check_symmetry
 from grundy.errors import CycleError, GrundyError, RulesError, UnsettledError
 from grundy.model import faults
@@ -70,6 +71,10 @@ def cycle_error(game: Game, cycle: Iterable[Coordinates]) -> GrundyError:
     if game.encoded and game.encoded.scored:
         remark = f"is on a cycle, and a game that is played for points must end: {path}."
         return CycleError(faults.about_move(game, cycle[0], cycle[1 % len(cycle)], remark))
+    if len(cycle) == 1:
+        remark = "changes nothing, so play can go round that cycle for ever. Leave such a move out"
+        more = "Only if a pass is meant, write @game(loopy=True)."
+        return CycleError(faults.about_move(game, cycle[0], cycle[0], f"{remark}. {more}"))
     ways = "is a draw, write @game(loopy=True)"
     if game.encoded and (players := game.encoded.players):
         ways += f"; if it wins for {players[1]}, write endless={players[1]!r}"
@@ -138,6 +143,8 @@ class Definition:
                 raise cycle_error(self._game, [*path.values()][[*path].index(key) :])
             else:
                 path[key] = target
+                if len(path) == LONG:
+                    suspect_play(self._game, path.values(), self._budget)
                 stack.append((target, settle(target)))
 
     def _settle(self, position: Coordinates) -> Iterator[Coordinates]:
@@ -157,12 +164,17 @@ class Definition:
                     label = labels[key(option)]
                 seen.append(label)
             if len(seen) >= paid + LOT:
-                self._spend((len(seen) - paid) * self._price.move)
+                self._pay(position, len(seen) - paid, len(seen))
                 paid = len(seen)
         if len(labels) < 50 or self._game.symmetric:
             self._spot_check(position, len(seen))
         labels[key(position)] = position_label(self._play, {*seen})
         self._spend((len(seen) - paid) * self._price.move)
+
+    def _pay(self, position: Coordinates, moves: int, in_all: int) -> None:
+        if in_all > LONG:
+            suspect_loop(self._game, position, self._budget)
+        self._spend(moves * self._price.move)
 
     def _unlabelled(self, seen: list[int], moves: Iterable[Any]) -> Iterator[Any]:
         """Most moves lead to labelled positions. Those go to `seen` with no further work."""
@@ -191,6 +203,8 @@ class Definition:
             self._memo.trusted *= 2
             faults.require_equality(self._game, position, self._game.options)
         options = self._price.options(position, self._spend, self._is_limited, sift)
+        if self._price.slow:
+            suspect_loop(self._game, position, self._budget)
         if len(self.path) > _DEEP:  # A generator that has ended takes no room on the stack.
             first = tuple(islice(options, _FEW))
             return iter(first) if len(first) < _FEW else chain(first, options)

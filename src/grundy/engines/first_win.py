@@ -40,7 +40,7 @@ class FirstWin(Definition):
                     break
             if count < full:
                 break
-            self._spend(LOT * self._price.move)
+            self._pay(position, LOT, count)
         labels[key(position)] = int(label == 0 if count else self._play is Play.MISERE)
         self._spend(count % LOT * self._price.move)
 

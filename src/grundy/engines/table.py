@@ -13,11 +13,12 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from grundy.engines.box import FIRST, STEPS_A_POINT, Box, Census, State, mark_of, survey
+from grundy.engines.box import FIRST, STEPS_A_POINT, Box, Census, State, mark_of, points, survey
 from grundy.engines.definition import BYTES_A_POSITION, Definition, option_label, position_label
 from grundy.engines.first_win import FirstWin, SplitError
 from grundy.engines.oracle import Oracle
 from grundy.engines.sums import SumSearch
+from grundy.engines.suspicion import LONG, suspect_loop
 from grundy.errors import MemoryLimitError, NotPlainError
 from grundy.model.convention import Play
 from grundy.model.game import Game
@@ -33,6 +34,8 @@ T = TypeVar("T")
 
 _GLANCE = 3e4
 """Steps of search before the rules are even read."""
+_FIRST_POINTS, _FIRST_STEPS = 6, 4e3
+"""Of a box that is too large for the search."""
 _FARTHEST = 2_000_000
 """How deep or wide a search goes once a table for the same question was too large."""
 _STEPS_AN_OPTION = 5
@@ -167,6 +170,10 @@ class TableOracle(Oracle):
 
         def search() -> Census:
             if self._allowance and box.volume * STEPS_A_POINT > self._allowance:
+                if self._allowance == _GLANCE:  # Only the search sees that rules never end.
+                    self._spent = max(self._spent, _GLANCE - _FIRST_STEPS)
+                    for point in filter(box.holds, islice(points(box.ranges), _FIRST_POINTS)):
+                        label(box.state(point))
                 raise _WorthCompilingError
             if not box.filters and not any(game.where or game.symmetric for game in box.games):
                 if self._refusal and box.volume * BYTES_A_POSITION > self._budget.room():
@@ -270,6 +277,8 @@ class TableOracle(Oracle):
         for game, position in zip(self._games, state, strict=True):
             for count, _ in enumerate(counted(game, position, self._budget)):
                 self._budget.spend(1)
+                if count == LONG:
+                    suspect_loop(game, position, self._budget)
                 if count == _FARTHEST:
                     raise MemoryLimitError(
                         f"{self._refusal} With over {_FARTHEST:,} moves from one position, a "

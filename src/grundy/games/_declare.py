@@ -8,7 +8,7 @@ from grundy.errors import InputError
 from grundy.model.board import Drawing
 from grundy.model.code import Code
 from grundy.model.game import ClosedForm, Game
-from grundy.words import elided, show
+from grundy.words import elided, series, show
 
 G = TypeVar("G", bound=Game)
 Pair = tuple[int, int]
@@ -23,18 +23,27 @@ def classic(
     closed_form: ClosedForm | None = None,
     code: Code | None = None,
     drawing: Drawing | None = None,
+    words: str = "",
 ) -> Callable[[G], G]:
-    """Name a game as the command line does, and declare its closed form, code or board."""
+    """Name a game as the command line does, and declare its closed form, code or board.
+
+    A member of a family has `words` in place of a docstring.
+    """
 
     def declare(game: G) -> G:
         game.name, game.classic = game.name.replace("_", "-"), True
         if arguments:
-            game.arguments = ",".join(words := [*map(str, arguments)])
-            game.name += ":" + elided(words, 12, ",")
+            game.arguments = ",".join(texts := [*map(str, arguments)])
+            game.name += ":" + elided(texts, 12, ",")
+        game.__doc__ = words or game.__doc__
         game.closed_form, game.code, game.drawing = closed_form, code, drawing
         return cast(G, _declared.setdefault((game.name, (*arguments, code)), game))
 
     return declare
+
+
+def one_of(numbers: tuple[int, ...]) -> str:
+    return series(elided([*map(show, numbers)], 12, "\n").split("\n"), "or")
 
 
 def positive(numbers: Iterable[Any], what: str) -> tuple[int, ...]:

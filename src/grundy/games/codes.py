@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from math import isqrt
 
 from grundy.errors import InputError
-from grundy.games._declare import classic, take_set
+from grundy.games._declare import classic, one_of, take_set
 from grundy.model.code import ANY, DISTINCT, TAKE, Code, Squares
 from grundy.model.code_text import parse_code
 from grundy.model.decorator import game
@@ -113,7 +113,11 @@ def all_but(*takes: int | Iterable[int]) -> Game:
     barred = frozenset(excluded)
     allowed = {take: TAKE for take in range(1, excluded[-1]) if take not in barred}
 
-    @classic(*excluded, code=Code.of(allowed, [TAKE], excluded[-1] + 1))
+    @classic(
+        *excluded,
+        code=Code.of(allowed, [TAKE], excluded[-1] + 1),
+        words=f"Take any number from one heap, but not {one_of(excluded)}.",
+    )
     @game(describe=_take_and_break)
     def all_but(n: int) -> Moves:
         for take in range(1, n + 1):

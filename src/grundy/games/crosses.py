@@ -46,6 +46,7 @@ class Notakto(BoardGame):
 
     def __init__(self) -> None:
         super().__init__("notakto", misere=True)
+        self.classic = True
         self.root, self.drawing = (EMPTY,), lambda parts: crosses(parts, is_dead)
 
     def __call__(self, *given: Any) -> Position:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from grundy.drawings import heaps, squares
-from grundy.games._declare import Pair, classic, take_set
+from grundy.games._declare import Pair, classic, one_of, take_set
 from grundy.model.code import TAKE, Code
 from grundy.model.decorator import game
 from grundy.model.game import ClosedForm, Game
@@ -34,7 +34,11 @@ def subtraction(*takes: int | Iterable[int]) -> Game:
     """Take from one heap a number of tokens that is in the set S."""
     allowed = take_set(takes)
 
-    @classic(*allowed, code=Code(tuple((take, TAKE) for take in allowed)))
+    @classic(
+        *allowed,
+        code=Code(tuple((take, TAKE) for take in allowed)),
+        words=f"Take {one_of(allowed)} from one heap.",
+    )
     @game(describe=_take)
     def subtraction(n: int) -> Iterator[int]:
         for take in allowed:

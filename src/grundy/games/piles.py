@@ -76,7 +76,9 @@ def moore(k: int) -> Game:
     """Take any numbers from at least one pile and at most K piles."""
     positive([k], "The number of piles that a move may take from")
 
-    @classic(k, drawing=heaps.piles)
+    @classic(
+        k, drawing=heaps.piles, words=f"Take any numbers from at least 1 pile and at most {k}."
+    )
     @lambda rules: _Moore(rules, k)
     def moore(*piles: int) -> Iterator[Piles]:
         for count in range(1, min(k, len(piles)) + 1):

@@ -99,7 +99,10 @@ cram: Game = Cram("cram", DOMINO)
 
 @functools.lru_cache(64)
 def _placement(names: tuple[str, ...]) -> Game:
-    return Placement(f"placement:{cut(','.join(names), 60)}", polyominoes.orientations(names))
+    game = Placement(f"placement:{cut(','.join(names), 60)}", polyominoes.orientations(names))
+    shapes = cut(" or ".join(names), 200)
+    game.__doc__ = f"Cover free squares with the shape {shapes}, turned or flipped at will."
+    return game
 
 
 def placement(*shapes: str) -> Game:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from weakref import WeakValueDictionary
 
 from grundy.errors import InputError
-from grundy.games._declare import classic, take_set
+from grundy.games._declare import classic, one_of, take_set
 from grundy.model.code import TAKE, Code
 from grundy.model.coins import MAX_TURNED, CoinGame
 from grundy.model.game import ClosedForm, Game
@@ -140,7 +140,13 @@ def subtraction_coins(*distances: int | Iterable[int]) -> CoinGame:
     """
     allowed = take_set(distances)
 
-    @classic(*allowed, code=Code(tuple((distance, TAKE) for distance in allowed)))
+    @classic(
+        *allowed,
+        code=Code(tuple((distance, TAKE) for distance in allowed)),
+        words="In a row of coins, turn a head to tails, and turn the coin that is "
+        f"{one_of(allowed)} places to its left. Where that leads to place 0, no second coin "
+        "is turned.",
+    )
     @CoinGame
     def subtraction_coins(n: int) -> Iterator[Coins]:
         for distance in allowed:

@@ -18,6 +18,7 @@ from grundy.logic.arithmetic import number
 from grundy.logic.formulas import conjunction, eq, le, negation, substitute
 from grundy.logic.term import fresh
 from grundy.model.metering import metered
+from grundy.rules.endless import require_end_of_moves
 from grundy.runtime.budget import Budget
 from grundy.words import cut, show
 
@@ -140,6 +141,8 @@ def raise_fault(
     """
     game, width = question.game, symbolic.spec.width
     parts = [tuple(position[start : start + width]) for start in range(0, len(position), width)]
+    for origin in parts:
+        require_end_of_moves(game, origin, budget)
     with budget.allowance(_FAULT_STEPS):
         for origin in parts:
             for option in metered(game, origin, budget.spend):

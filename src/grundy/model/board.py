@@ -25,9 +25,10 @@ Kind = Literal[
     "across",
     "down",
     "tile",
+    "moved",
 ]
 Clicks = Iterable[Iterable[Hashable]]
-"""The ways to make one move, each a set of shapes by their keys."""
+"""The ways to make one move, each as shapes by their keys."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,10 @@ class Board:
     verb: str = ""
     """If there are too many moves to list: any shapes may be chosen, and the move is then this
     word with the numbers in their keys."""
+    ordered: bool = False
+    """Whether the shapes of a move are chosen in their order, as where it starts and ends."""
+    tiled: bool = False
+    """Whether a move places one piece on the squares that are chosen."""
     anchors: dict[Hashable, tuple[int, int]] = field(default_factory=dict)
     """The shapes beside which a nim-value goes: that of a part, and of one of its components."""
 

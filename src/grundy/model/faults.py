@@ -67,7 +67,7 @@ def failure(
     if game.signature.defaults and "all its coordinates" in str(error):
         name = game.signature.named[-len(game.signature.defaults)]
         message += f". If no move changes {name}, put `*,` before it among the parameters"
-    line = inspection.failing_line(error, filename) or _line_of(moves)
+    line = inspection.failing_line(error, filename) or _line_of(moves) or _line_of(code)
     if line is None and inspect.isfunction(code):
         line = code.__code__.co_firstlineno
     return RulesError(inspection.located(filename, line, message))

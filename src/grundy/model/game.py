@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import operator
+import re
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -129,6 +130,15 @@ class Game:
     def word(self) -> str:
         """Its name, with no argument left out."""
         return self.name.partition(":")[0] + f":{self.arguments}" if self.arguments else self.name
+
+    def in_words(self, misere: bool | None = None) -> str:
+        """Its docstring. That of a built-in game names the winner as the convention has it."""
+        text = " ".join((self.__doc__ or "").split())
+        if self.classic and misere not in (None, bool(next(iter(self.variants.values())).misere)):
+            return re.sub(
+                r"\b(wins|loses)\b", lambda x: "loses" if x[0] == "wins" else "wins", text
+            )
+        return text
 
     def __repr__(self) -> str:
         return f"{self.name}({self.signature})"
@@ -435,6 +445,8 @@ class Game:
             plain = target
         if (fault := self.fault(plain)) is None:
             return plain
+        if not self.signature.takes(len(plain)):
+            fault += f". Yield them all, as in `yield {self.signature}`"
         raise RulesError(faults.about_move(self, origin, target, f"leaves the game: {fault}."))
 
     def admit_option(self, origin: Coordinates, option: Option) -> Option:
@@ -566,7 +578,10 @@ def _letters(alphabet: object, signature: Signature) -> str:
 
 def _coordinates(move: Any) -> Coordinates:
     if not isinstance(move, (tuple, list)):
-        raise TypeError(f"a position is a tuple of all its coordinates, not {show(move)}")
+        raise TypeError(
+            f"a position is a tuple of all its coordinates, not {show(move)}. Yield also those "
+            "that stay, as in `yield a - 1, b`"
+        )
     return tuple(move)
 
 

@@ -61,6 +61,15 @@ class GridGame(Game):
 
         super().__init__(heads, where=f"row >= {self.origin} and column >= {self.origin}")
         self.name = f"{'tartan' if tartan else 'acrostic'}:{down.name},{across.name}"
+        self.__doc__ = (
+            f"In a grid of coins, turn those where the rows of a move of {down.name} cross the "
+            f"columns of a move of {across.name}."
+            if tartan
+            else f"In a grid of coins, make a move of {down.name} within one column, or a move of "
+            f"{across.name} within one row."
+        ) + " The last coin, at the bottom right, goes from heads to tails."
+        for factor in dict.fromkeys((down, across)):
+            self.__doc__ += f" {factor.name}: {factor.in_words()}" * bool(factor.__doc__)
         self.grids = Game(grids)
         """The same game on whole grids."""
 

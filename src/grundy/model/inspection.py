@@ -126,6 +126,8 @@ def imported_within(function: FunctionType) -> Iterator[tuple[str, ModuleType]]:
 def _held(thing: Any, names: set[str]) -> list[Any]:
     """What a function that uses these names can get out of an object, or run by calling it."""
     match thing:
+        case Unrun():
+            return []
         case functools.partial():
             return [thing.func, *thing.args, *thing.keywords.values()]
         case MethodType():
@@ -245,6 +247,11 @@ def numbers(function: Callable[..., Any]) -> set[int]:
     }
 
 
+def has_while(function: Callable[..., Any]) -> bool:
+    """Whether its file has such a loop, which spares reading the rules to find one."""
+    return any("while" in line for line in linecache.getlines(filename_of(function) or ""))
+
+
 def largest_number(function: Callable[..., Any]) -> int:
     return max(numbers(function), default=0)
 
@@ -277,10 +284,10 @@ def filename_of(function: Callable[..., Any]) -> str | None:
 
 
 def failing_line(error: BaseException, filename: str | None) -> int | None:
-    """The last line of the file that an exception passed through."""
+    """The last line of the file that an exception passed through, in Python or interpreted."""
     frames = traceback.walk_tb(error.__traceback__)
     lines = [line for frame, line in frames if frame.f_code.co_filename == filename]
-    return lines[-1] if lines else None
+    return lines[-1] if lines else getattr(error, "line_of_text", None)
 
 
 def located(filename: str | None, line: int | None, message: str) -> str:

@@ -9,7 +9,6 @@ from types import FrameType
 from typing import Any
 
 from grundy.model.game import Game
-from grundy.model.inspection import Unrun
 from grundy.model.options import Coordinates, Option, Sift
 from grundy.runtime.budget import Budget, OutOfWork, Spend
 
@@ -19,8 +18,6 @@ _STEPS_A_MOVE, _STEPS_A_COMPOUND = 0.15, 2.5
 """For looking a move up, and for making and labelling a split or an offer."""
 _FIRST_SAMPLE = 2000
 """Steps, which a small question does not notice."""
-_INTERPRETED = 7
-"""A line of our interpreter, which runs rules that exist only as text, is so many times slower."""
 _LINES_AT_ONCE = 500
 """Lines are paid for in lots, which keeps tracing cheap."""
 _SAMPLED_MOVES = 40
@@ -82,8 +79,7 @@ class Pricing:
     def __init__(self, game: Game, paired: bool = False) -> None:
         """`paired` is as in `Game.options`."""
         self._game, self._opened, self._next, self._paired = game, 0, 1, paired
-        self._slow = False
-        self._line = _STEPS_A_LINE * _INTERPRETED ** isinstance(game.rules, Unrun)
+        self.slow = False
         self.move = _STEPS_A_MOVE
 
     def options(
@@ -98,7 +94,7 @@ class Pricing:
                 first := self._sample(options, _FIRST_SAMPLE + self._opened * self.move)
             ) is not None:
                 return itertools.chain(first, options)
-        if self._slow and limited():
+        if self.slow and limited():
             return _traced(self._game.options(position, self._paired), spend)
         return self._game.options(position, self._paired, sift)
 
@@ -115,6 +111,6 @@ class Pricing:
             first.extend(itertools.islice(_traced(options, spend), _SAMPLED_MOVES))
             whole = True
         compound = sum(type(option) is not tuple for option in first)
-        steps = spent / _STEPS_A_TRACED_LINE * self._line + compound * _STEPS_A_COMPOUND
-        self.move, self._slow = _STEPS_A_MOVE + steps / (len(first) + 1), spent > most
+        steps = spent / _STEPS_A_TRACED_LINE * _STEPS_A_LINE + compound * _STEPS_A_COMPOUND
+        self.move, self.slow = _STEPS_A_MOVE + steps / (len(first) + 1), spent > most
         return first if whole else None

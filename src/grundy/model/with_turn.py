@@ -42,6 +42,9 @@ class WithTurn(Game):
     def __repr__(self) -> str:
         return repr(self.game)
 
+    def in_words(self, misere: bool | None = None) -> str:
+        return self.game.in_words(misere)
+
     def __reduce__(self) -> Any:
         return WithTurn.of, (self.game, self.encoded.draws_to)
 

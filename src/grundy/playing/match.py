@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from grundy.answers.moves import Choice
@@ -145,11 +146,20 @@ class Match:
         return f"{stuck}{rule}. {verdict}"
 
 
-def goal_of(games: Iterable[Game], play: Play) -> str:
+def rules_of(game: Game, play: Play) -> str:
+    return game.in_words(play is Play.MISERE).replace("`", "")
+
+
+def goal_of(games: Collection[Game], play: Play) -> str:
     """The sentence that ends the rules."""
     game = next((game for game in games if game.turns), None)
     if play is Play.SCORES:
         return "Whoever has more points at the end wins."
     opening = "Otherwise, whoever" if game and game.turns and game.turns.ends else "Whoever"
+    naming = (g for g in games if not g.classic and re.search(r"\b(win|los)", g.in_words()))
+    declared = {bool(next(iter(g.variants.values())).misere) for g in naming}
+    if declared - {play is Play.MISERE}:
+        kind = "misère" if play is Play.MISERE else "normal"
+        opening = f"Play is {kind}, whatever the rules say: {opening[0].lower()}{opening[1:]}"
     endless = f" Endless play wins for {game.endless}." if game and game.endless else ""
     return f"{opening} cannot move {'wins' if play is Play.MISERE else 'loses'}.{endless}"

@@ -147,7 +147,7 @@ def _intents(position: Position, index: int, text: str, typed: list[Token]) -> l
 
 def _objection(choice: Choice) -> str:
     game, at, named = choice.part.game, choice.component, targets(choice.option)
-    rules = " ".join((game.__doc__ or "").split("\n\n")[0].split())
+    rules = re.sub(r" (Whoever|The code is) .*", "", game.in_words())
     if isinstance(choice.part, Coined):
         if len({at, *named}) <= len(named):
             return "A coin is named twice."

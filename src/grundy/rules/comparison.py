@@ -143,7 +143,7 @@ def _difference(game: Game, shape: Shape, rules: Form, budget: Budget) -> str | 
 
 def require_same(game: Game, shape: Shape, rules: Form, budget: Budget) -> None:
     """Raises `MisreadError` at a difference, so that the generator answers, and notes it."""
-    if isinstance(game.rules, inspection.Unrun):  # The form is all that it has.
+    if isinstance(game.rules, inspection.Unrun) and not game.rules.filename:  # Made from a form.
         return
     if (key := (require_same, game, shape, repr(rules))) not in budget.facts:
         budget.facts[key] = _difference(game, shape, rules, budget)

@@ -129,6 +129,7 @@ class Repeat:
     """A loop that only an `Exit` ends."""
 
     body: Body
+    line: int = field(default=0, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,10 @@
 """The meaning of the typed form. It runs none of the user's code."""
 
+import operator
 from bisect import bisect_left
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate, repeat, takewhile
 
 from grundy.errors import RulesError
 from grundy.model.options import Gain, Offer, Option, Split
@@ -21,11 +24,16 @@ class OutOfStepsError(Exception):
     """`Metered` variables have had their steps, or a number would be very long."""
 
 
+class EndlessError(Exception):
+    """A loop has come round to the same variables. The argument is its line."""
+
+
 class Metered(dict[str, int]):
     """Variables with which any form ends soon. Each assignment is a step."""
 
-    def __init__(self, steps: int, bits: int = 0) -> None:
-        """`bits` is the length of the numbers at the start."""
+    def __init__(self, steps: int, bits: int = 0, cycles: bool = False) -> None:
+        """`bits` is the length of the numbers at the start. `cycles` raise `EndlessError`."""
+        self.cycles = cycles
         self.steps, self._most_bits = steps, _MOST_BITS + 2 * bits
 
     def __setitem__(self, name: str, value: int) -> None:
@@ -68,13 +76,18 @@ def _run(body: Body, variables: _Variables) -> Generator[Option, None, int | Non
             variables[LINE] = statement.line
             yield _option(statement, variables)
         elif type(statement) is form.For:
-            for counter in range(*[_value(bound, variables) for bound in form.operands(statement)]):
+            for counter in _span(*[_value(bound, variables) for bound in form.operands(statement)]):
                 variables[statement.var.name] = counter
                 if (leaving := (yield from _run(statement.body, variables))) is not None:
                     break
         elif type(statement) is form.Repeat:
+            met = set[object]()
             while leaving is None:
                 variables[""] = 0  # A pass is a step, even if it assigns nothing.
+                if type(variables) is Metered and variables.cycles:
+                    if (state := (*variables.items(),)) in met:
+                        raise EndlessError(statement.line)
+                    met.add(state)
                 leaving = yield from _run(statement.body, variables)
         elif type(statement) is form.Block:
             if (leaving := (yield from _run(statement.body, variables))) == statement.label:
@@ -89,10 +102,19 @@ def _run(body: Body, variables: _Variables) -> Generator[Option, None, int | Non
     return None
 
 
+def _span(start: int, stop: int, step: int) -> Iterable[int]:
+    """Also for numbers of a class that only adds and compares."""
+    try:
+        return range(start, stop, step)
+    except TypeError:
+        more = operator.gt if step > 0 else operator.lt
+        return takewhile(partial(more, stop), accumulate(repeat(step), initial=start))
+
+
 def _option(statement: form.Yield, variables: _Variables) -> Option:
     positions: list[tuple[int, ...]] = []
     for target in statement.targets:
-        position = tuple(int(_value(coordinate, variables)) for coordinate in target.coordinates)
+        position = tuple(_value(coordinate, variables) + 0 for coordinate in target.coordinates)
         if (copies := _value(target.copies, variables)) > 1 and type(variables) is Metered:
             variables.spend(copies)
         positions += [position] * copies

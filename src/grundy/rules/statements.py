@@ -261,7 +261,7 @@ class Reader(ExpressionReader):
                     flow.branch(self.test(node.test, scope), lambda: None, lambda: flow.exit(done))
                     flow.block(body)
 
-                flow.loop(once, form.Repeat)
+                flow.loop(once, lambda inner: form.Repeat(inner, node.lineno))
                 raise UnreachableError
 
             flow.block(repeat)

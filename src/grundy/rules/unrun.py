@@ -1,115 +1,56 @@
-"""A game from text that is never run as Python: its moves come from the typed form."""
+"""A game from text that is never run as Python: its syntax tree is interpreted."""
 
 import ast
-import inspect
 import io
 import linecache
 import warnings
-from collections.abc import Iterator
+from functools import cached_property
 from types import ModuleType
 from typing import Any
 
-from grundy.errors import GrundyError, NotPlainError, RulesError
-from grundy.expr import Expression
+from grundy.errors import GrundyError, RulesError
+from grundy.model import inspection
 from grundy.model.decorator import game
 from grundy.model.faults import LocatedError
 from grundy.model.game import Game
 from grundy.model.inspection import Unrun, located
-from grundy.model.options import Offer, Split, offer, targets
-from grundy.rules import form, library
-from grundy.rules.interpreter import LINE, FormError, interpret
-from grundy.rules.read import read_rules
-from grundy.rules.shape import Shape, flatten, integers, shape_of, unflatten
+from grundy.rules.allowed import MODULES
+from grundy.rules.walker import Walker, own_nodes, yields
 from grundy.words import cut, series
 
 FILENAME, MAX_CHARACTERS = "rules", 20_000
-_ADVICE = "The page takes plain integer rules. For others, use a file: grundy play rules.py 10"
-_MODULES = {
-    "grundy": {"game": game, "offer": offer, "split": library.BY_NAME["split"]},
-    **{
-        module: {n: f for n, f in library.BY_NAME.items() if f.__module__ == module}
-        for module in ("math", "itertools")
-    },
-}
-_Parameter = inspect.Parameter
+_ADVICE = "For that, use a file and the command line: grundy play rules.py 10"
+_LISTS = ast.List, ast.ListComp, ast.GeneratorExp, ast.Set, ast.SetComp
 
 
 def _refusal(node: ast.AST, cause: str) -> RulesError:
-    return RulesError(f"{located(FILENAME, getattr(node, 'lineno', 1), cause)}\n{_ADVICE}")
-
-
-class _Moves(Iterator[Any]):
-    """As a generator of moves, with the line at which it waits."""
-
-    def __init__(self, rules: form.Form, position: tuple[Any, ...], shape: Shape, bare: bool):
-        self._variables: dict[str, int] = {}
-        self._options = interpret(rules, [*flatten(position)], self._variables)
-        self._shape, self._bare = shape, bare
-
-    @property
-    def line(self) -> int | None:
-        return self._variables.get(LINE)
-
-    def __next__(self) -> Any:
-        try:
-            option = next(self._options)
-        except FormError as error:
-            raise ValueError(str(error).partition(": ")[2]) from None
-        named = [unflatten(self._shape, iter(target)) for target in targets(option)]
-        written = tuple(position[0] if self._bare else position for position in named)
-        return type(option)(written) if isinstance(option, Split | Offer) else written[0]
+    return LocatedError(located(FILENAME, getattr(node, "lineno", 1), cause))
 
 
 class Written(Unrun):
-    """One function of the text. Calling it interprets it as a game's rules."""
+    """One function of the text. Calling it interprets it."""
 
     def __init__(
         self, node: ast.FunctionDef, names: dict[str, Any], filename: str | None = FILENAME
     ) -> None:
-        spec = node.args
-        if spec.kwonlyargs or spec.kwarg:
-            raise _refusal(node, "parameters after the star are not read")
-        named = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
-        values = [_constant(default, names) for default in spec.defaults]
-        super().__init__(filename, node, names, dict(zip(named[::-1], values[::-1], strict=False)))
-        parameters = [
-            _Parameter(
-                name,
-                _Parameter.POSITIONAL_OR_KEYWORD,
-                default=self.defaults.get(name, _Parameter.empty),
-                annotation=int,
-            )
-            for name in named
-        ]
-        if spec.vararg:
-            parameters.append(
-                _Parameter(spec.vararg.arg, _Parameter.VAR_POSITIONAL, annotation=int)
-            )
-        self.__signature__ = inspect.Signature(parameters)
+        self._walker = Walker(filename, names)
+        self.__signature__ = signature = self._walker.signature(node)(())
+        parameters = signature.parameters.values()
+        defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
+        super().__init__(filename, node, names, defaults)
         self.__name__, self.__doc__ = node.name, ast.get_docstring(node) or ""
-        self._bare = len(parameters) == len(named) == 1
-        self._forms: dict[Shape, form.Form] = {}
 
-    def read(self, shape: Shape) -> form.Form:
-        if shape not in self._forms:
-            try:
-                self._forms[shape] = read_rules(self, self._bare, shape)
-            except NotPlainError as error:
-                raise LocatedError(f"{error}\n{_ADVICE}") from None
-        return self._forms[shape]
+    @cached_property
+    def call(self) -> Any:
+        """Made on first use, since a function may name one that is defined below it."""
+        return self._walker.function(self.node)((), self.__signature__)
 
-    def __call__(self, *position: Any) -> _Moves:
-        shape = shape_of(position) or integers(len(position))
-        return _Moves(self.read(shape), position, shape, self._bare)
+    @property
+    def line(self) -> int:
+        return self._walker.line or self.node.lineno
 
-
-def _constant(node: ast.expr, names: dict[str, Any]) -> Any:
-    try:
-        expression = Expression(ast.unparse(node))
-        expression.require_names((), [n for n, v in names.items() if not callable(v)])
-        return expression(names)
-    except GrundyError as error:
-        raise _refusal(node, str(error)) from None
+    def __call__(self, *given: Any, **named: Any) -> Any:
+        return self.call(*given, **named)
 
 
 def _import(node: ast.Import | ast.ImportFrom, names: dict[str, Any]) -> None:
@@ -117,8 +58,8 @@ def _import(node: ast.Import | ast.ImportFrom, names: dict[str, Any]) -> None:
         origin = node.module if isinstance(node, ast.ImportFrom) else alias.name
         if origin == "__future__":
             continue
-        if (members := _MODULES.get(origin or "")) is None:
-            raise _refusal(node, f"only {series(_MODULES)} can be imported")
+        if (members := MODULES.get(origin or "")) is None:
+            raise _refusal(node, f"only {series(MODULES)} can be imported. {_ADVICE}")
         if isinstance(node, ast.Import):
             vars(module := ModuleType(alias.name)).update(members)
             names[alias.asname or alias.name] = module
@@ -127,28 +68,15 @@ def _import(node: ast.Import | ast.ImportFrom, names: dict[str, Any]) -> None:
         elif alias.name in members:
             names[alias.asname or alias.name] = members[alias.name]
         else:
-            raise _refusal(node, f"of {origin}, only {series(members)} can be used")
+            raise _refusal(node, f"of {origin}, only {series(members)} can be used.")
 
 
-def _meaning(node: ast.expr, names: dict[str, Any]) -> Any:
-    match node:
-        case ast.Name(id=name):
-            return names.get(name)
-        case ast.Attribute(value=owner, attr=name):
-            found = _meaning(owner, names)
-            return vars(found).get(name) if isinstance(found, ModuleType) else None
-    return None
-
-
-def _promises(node: ast.FunctionDef, names: dict[str, Any]) -> dict[str, Any]:
+def _promises(node: ast.FunctionDef, walker: Walker) -> dict[str, Any]:
     first, *others = node.decorator_list
     call = first if isinstance(first, ast.Call) else ast.Call(first, [], [])
-    if others or call.args or _meaning(call.func, names) is not game:
-        raise _refusal(first, "the only decorator is @game, with named options")
-    for keyword in call.keywords:
-        if keyword.arg in (None, "describe"):
-            raise _refusal(keyword, f"{keyword.arg or '**'} is not read")
-    return {str(k.arg): _constant(k.value, names) for k in call.keywords}
+    if others or call.args or walker.expression(call.func)(()) is not game:
+        raise _refusal(first, "the only decorator is @game, with named options.")
+    return {str(k.arg): walker.expression(k.value)(()) for k in call.keywords}
 
 
 def _parse(text: str) -> ast.Module:
@@ -170,52 +98,62 @@ def _parse(text: str) -> ast.Module:
     return tree
 
 
+def _require_moves(node: ast.FunctionDef) -> None:
+    """The slips of those who are used to writing the whole search."""
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.Call) and getattr(inner.func, "id", None) == node.name:
+            cause = "the rules call themselves. Yield each position that is one move away"
+            raise _refusal(inner, f"{cause}, and grundy follows the moves from there.")
+    values = [x.value for x in own_nodes(node) if isinstance(x, ast.Return) and x.value]
+    if not yields(node) and not any(isinstance(x, (*_LISTS, ast.Name, ast.Call)) for x in values):
+        moves = [x for x in values if not isinstance(x, ast.Constant)] or values
+        advice = f"`yield {cut(ast.unparse(moves[0]), 60)}`" if moves else "`yield`"
+        cause = f"the rules yield no move. Write {advice} for each position that a move leaves."
+        raise _refusal(moves[0] if moves else node, cause)
+
+
 def game_of_text(text: str) -> Game:
-    """The one game in the text. `game`, `split` and `offer` need no import."""
-    names, found = dict(_MODULES["grundy"]), list[tuple[Written, dict[str, Any]]]()
+    """The one game in the text. The names of grundy need no import."""
+    names, found = dict(MODULES["grundy"]), list[tuple[Written, dict[str, Any]]]()
+    walker, functions = Walker(FILENAME, names), list[Written]()
     for node in _parse(text).body:
-        match node:
-            case ast.Import() | ast.ImportFrom():
-                _import(node, names)
-            case ast.Expr(value=ast.Constant()) | ast.Pass():
-                pass
-            case (
-                ast.Assign(targets=[ast.Name(id=name)], value=value)
-                | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value)
-            ):
-                names[name] = _constant(value, names)
-            case ast.FunctionDef():
-                for inner in ast.walk(node):
-                    if isinstance(inner, ast.Import | ast.ImportFrom):
-                        raise _refusal(inner, "imports go at the top")
-                written = Written(node, names)
-                found += [(written, _promises(node, names))] if node.decorator_list else []
-                names[node.name] = None if node.decorator_list else written
-            case _:
-                raise _refusal(node, f"`{cut(ast.unparse(node).splitlines()[0], 60)}` is not read")
+        try:
+            match node:
+                case ast.Import() | ast.ImportFrom():
+                    _import(node, names)
+                case ast.Expr(value=ast.Constant()) | ast.Pass():
+                    pass
+                case ast.Assign(targets, value):
+                    walker.assignment(targets, walker.expression(value))(())
+                case ast.AnnAssign(target, _, ast.expr() as value):
+                    walker.assignment([target], walker.expression(value))(())
+                case ast.FunctionDef():
+                    functions.append(written := Written(node, names))
+                    if node.decorator_list:
+                        _require_moves(node)
+                        found.append((written, _promises(node, walker)))
+                    else:
+                        names[node.name] = written
+                case _:
+                    shown = cut(ast.unparse(node).splitlines()[0], 60)
+                    raise _refusal(node, f"`{shown}` is not read on the page. {_ADVICE}")
+        except (GrundyError, MemoryError):
+            raise
+        except Exception as error:
+            raise _refusal(node, inspection.summary(error)) from None
     if len(found) != 1:
         raise RulesError("Put @game above one function: the generator that yields the moves.")
+    try:
+        _ = [function.call for function in functions]
+    except RecursionError:
+        raise RulesError("The rules are nested too deeply.") from None
     return _made(*found[0])
 
 
 def _made(rules: Written, promises: dict[str, Any]) -> Game:
-    promises["offers"] = promises.get("offers") or _uses_offer(rules, set())
     try:
         made: Game = game(**promises)(rules)
         _ = made.constants
     except GrundyError as error:
-        line = rules.node.decorator_list[0].lineno
-        raise RulesError(located(FILENAME, line, str(error))) from None
-    if not made.signature.starred:
-        rules.read(integers(len(made.signature.named)))
+        raise _refusal(rules.node.decorator_list[0], str(error)) from None
     return made
-
-
-def _uses_offer(function: Written, seen: set[Written]) -> bool:
-    seen.add(function)
-    nodes = (node for node in ast.walk(function.node) if isinstance(node, ast.expr))
-    return any(
-        thing is offer
-        or (isinstance(thing, Written) and thing not in seen and _uses_offer(thing, seen))
-        for thing in (_meaning(node, function.names) for node in nodes)
-    )

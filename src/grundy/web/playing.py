@@ -9,25 +9,22 @@ from typing import Any
 from grundy.answers.moves import Choice
 from grundy.drawings.layout import Panel, panels
 from grundy.errors import InputError
-from grundy.model.board import Board
 from grundy.model.coins import Coined
 from grundy.model.convention import Play, outcome_of, play_of
-from grundy.model.game import Game, Part, Position
+from grundy.model.game import Part, Position
 from grundy.model.options import Coordinates, Gain, Offer, Option, Split, targets
 from grundy.playing.engine import Engine
-from grundy.playing.match import Match, Step
+from grundy.playing.match import Match, Step, goal_of, rules_of
 from grundy.playing.reading import read_kept, read_move, verified
 from grundy.results.as_json import dumps
+from grundy.web.boards import marked_panels, panels_data, places, ways, without_boards
+from grundy.web.messages import for_the_page
 from grundy.web.request import Request
 from grundy.words import cut, digits, show
 
 _NUMBERS = r"(?:-?\d{1,10000}(?:,-?\d{1,10000})*)?"
 _STEP = re.compile(rf"(\d{{1,9}}):({_NUMBERS})(=|(?=[so]))((?:[so]?{_NUMBERS})*+)")
 _MOST_VALUES, _MOST_NUMBERED = 600, 50_000
-
-
-def rules_in_words(game: Game) -> str:
-    return " ".join((game.__doc__ or "").replace("`", "").split())
 
 
 def spelt(step: Step) -> str:
@@ -79,35 +76,6 @@ def _step(match: Match, word: str) -> Step:
     raise InputError(f"The step {cut(word, 40)} does not fit this game. Start again.")
 
 
-def board_data(board: Board) -> dict[str, Any]:
-    shapes = [
-        {"kind": s.kind, "box": (s.x, s.y, s.width, s.height), "text": s.text, "name": s.name}
-        | ({"word": ",".join(map(str, s.key))} if board.verb and isinstance(s.key, tuple) else {})
-        for s in board.shapes
-    ]
-    return {"shapes": shapes, "prompt": board.prompt, "verb": board.verb}
-
-
-def _places(board: Board | None) -> dict[Hashable, int]:
-    shapes = board.shapes if board else []
-    return {shape.key: place for place, shape in enumerate(shapes) if shape.key is not None}
-
-
-def _ways(shown: list[Panel], places: list[dict[Hashable, int]], choice: Choice) -> dict[str, Any]:
-    number, (indices, _, board) = next(p for p in enumerate(shown) if choice.index in p[1].indices)
-    ways = board.clicks(indices.index(choice.index), choice.option) if board else ()
-    if board and board.verb:
-        ways = [[choice.component, *targets(choice.option)]]
-    return {"panel": number, "ways": [sorted({places[number][k] for k in way}) for way in ways]}
-
-
-def _panels(shown: list[Panel]) -> list[dict[str, Any]]:
-    return [
-        {"title": title, "part": indices[0] + 1, "board": board and board_data(board)}
-        for indices, title, board in shown
-    ]
-
-
 def _analysis(
     match: Match, shown: list[Panel], choices: list[Choice]
 ) -> tuple[dict[str, Any], list[Choice], list[dict[str, Any]]]:
@@ -125,14 +93,15 @@ def _analysis(
             left ^= oracles.option_value(c.part.game, c.component, c.option)
             note |= {"value": show(left, 24), "wins": not left}
         for number, (indices, _, board) in enumerate(shown if valued else ()):
-            places = _places(board)
+            known = places(board)
             for key, (index, component) in board.anchors.items() if board else ():
                 part = position.parts[indices[index]]
                 value = oracles.value(part.game, part.components()[component])
-                badges.append({"panel": number, "shape": places[key], "value": show(value, 12)})
+                badges.append({"panel": number, "shape": known[key], "value": show(value, 12)})
         total = show(answer.label, 40) if valued else None
         outcome = outcome_of(answer.label)
-        verdict = {"wins": outcome == "N", "draws": outcome == "D"}
+        verdict: dict[str, Any] = {"wins": outcome == "N", "draws": outcome == "D"}
+        verdict |= {"score": None if answer.score is None else show(answer.score, 40)}
         return verdict | {"value": total, "badges": badges}, choices, notes
 
 
@@ -141,10 +110,14 @@ def _moves(match: Match, shown: list[Panel], analysed: bool) -> dict[str, Any]:
     analysis, choices, notes = None, menu.choices, [dict[str, Any]()] * len(menu.choices)
     if analysed:
         analysis, choices, notes = _analysis(match, shown, choices)
-    places, first = [_places(panel.board) for panel in shown], dict[Hashable, Choice]()
+    known, first = [places(panel.board) for panel in shown], dict[Hashable, Choice]()
     moves = [
-        {"step": spelt(c), "text": c.words(), "repeat": first.setdefault(c.key(), c) is not c}
-        | _ways(shown, places, c)
+        {
+            "step": spelt(c),
+            "text": without_boards(c.words()),
+            "repeat": first.setdefault(c.key(), c) is not c,
+        }
+        | ways(shown, known, c)
         | note
         for c, note in zip(choices, notes, strict=True)
     ]
@@ -157,7 +130,7 @@ def _offered(match: Match, offer: Choice, analysed: bool) -> list[dict[str, Any]
         {
             "step": spelt(index),
             "text": match.turn.words(index),
-            "panels": _panels([*panels(Position(parts))]),
+            "panels": panels_data(Position(parts), [*panels(Position(parts))]),
             "wins": analysed and match.engine.outcome(result) == "N",
         }
         for index, (parts, result) in enumerate(pieces)
@@ -168,6 +141,7 @@ def play(request: Request) -> str:
     start = request.position()
     games = dict.fromkeys(part.game for part in start.parts)
     convention = play_of(games, request.options["misere"])
+    start = start.played(request.options["first"], request.options["misere"])
     engine = Engine(convention, request.seconds, request.size)
     match = Match(start, engine, not request.get("second", bool))
     for word in request.text("steps").split():
@@ -183,19 +157,31 @@ def play(request: Request) -> str:
     shown, conventions = [*panels(turn.position)], {bool(game.misere) for game in games}
     fields: dict[str, Any] = {
         "name": " + ".join(game.name for game in games),
-        "rules": " ".join(map(rules_in_words, games)),
+        "game": request.words[0],
+        "position": request.words[1],
+        "rules": [{"name": game.name, "text": rules_of(game, convention)} for game in games],
+        "goal": goal_of(games, convention),
+        "players": next(iter(games)).players,
+        "standing": None if ending else match.standing(),
         "misere": convention is Play.MISERE,
         "misere_by_rules": conventions.pop() if len(conventions) == 1 else None,
-        "log": [{"yours": t.yours, "step": spelt(s), "text": t.words(s)} for t, s in match.history],
+        "log": [
+            {"yours": t.yours, "step": spelt(s), "text": without_boards(t.words(s))}
+            for t, s in match.history
+        ],
         "yours": turn.yours,
         "ending": ending,
-        "panels": _panels(shown),
+        "panels": marked_panels(match, shown),
     }
     if turn.yours and not ending:
         if turn.offer:
             fields["offered"] = _offered(match, turn.offer, analysed)
+            rest = Position(
+                tuple(p for i, p in enumerate(turn.position.parts) if i != turn.offer.index)
+            )
+            fields["others"] = panels_data(rest, [*panels(rest)])
         else:
             fields |= _moves(match, shown, analysed)
         asked = {"hint": match.hint, "why": match.why}.get(request.text("ask"))
-        fields["said"] = asked and asked()
+        fields["said"] = asked and for_the_page(without_boards(asked()))
     return dumps(fields)

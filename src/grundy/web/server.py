@@ -22,7 +22,7 @@ from grundy.web.pool import Limits, Workers
 
 HOST, USUAL_PORT = "127.0.0.1", 8642
 MAX_BODY = 256_000
-QUESTIONS = ("games", "read", "solve", "table", "prove", "play")
+QUESTIONS = ("games", "read", "solve", "table", "words", "prove", "write", "play")
 _STATIC = Path(__file__).parent / "static"
 _TYPES = {
     ".html": "text/html",

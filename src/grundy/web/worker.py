@@ -16,6 +16,7 @@ from grundy.rules.unrun import FILENAME
 from grundy.runtime import files
 from grundy.runtime.memory import fenced
 from grundy.web.jobs import JOBS
+from grundy.web.messages import for_the_page
 from grundy.web.request import Request
 
 _EXACT = 2**53
@@ -37,7 +38,9 @@ def answer(question: str, fields: dict[str, Any], seconds: float, size: int) -> 
     except GrundyError as error:
         line = re.search(rf"(?:^| ){FILENAME}, line (\d+):", str(error))
         status = 422 if isinstance(error, UnsettledError) else 400
-        return status, json.dumps({"error": str(error), "line": line and int(line[1])})
+        return status, json.dumps(
+            {"error": for_the_page(str(error)), "line": line and int(line[1])}
+        )
     finally:
         files.ALLOWED.reset(token)
 

@@ -34,7 +34,7 @@ _NOUNS = {"piles": "pile", "runs": "run", "heads": "head"}
 
 
 def _rules(game: Game | None, spec: ListSpec) -> Iterator[Block]:
-    words = rules.description(game) if game else ()
+    words = rules.description(game, spec.misere) if game else ()
     letters = listed(styled("code", c) for c in spec.alphabet)
     kind = (
         say("a word of the letters {}", letters)

@@ -34,9 +34,9 @@ def _globals(game: Game) -> dict[str, Any]:
     return getattr(inspect.unwrap(game.rules), "__globals__", {})
 
 
-def description(game: Game) -> Line:
+def description(game: Game, misere: bool) -> Line:
     """Its docstring, or that of a file that holds no other game."""
-    text = game.__doc__
+    text = game.in_words(misere)
     around = _globals(game)
     alone = [x.rules for x in around.values() if isinstance(x, Game)] == [game.rules]
     if not text and alone and "__file__" in around:
@@ -51,7 +51,7 @@ def ending(misere: bool) -> str:
 
 def in_words(game: Game | None, spec: GameSpec | None, misere: bool) -> Iterator[Block]:
     """Where the moves have no short form. The source stands in for a missing description."""
-    words, last = description(game) if game else (), ending(misere)
+    words, last = description(game, misere) if game else (), ending(misere)
     if (turns := spec.turns if spec else game and game.encoded) and turns.scored:
         last = FOR_POINTS
     summed = (
@@ -69,7 +69,7 @@ def in_words(game: Game | None, spec: GameSpec | None, misere: bool) -> Iterator
 
 def exactly(game: Game | None, claim: Claim) -> Iterator[Block]:
     maths, domain, spec = Maths(claim.coordinates), claim.domain, claim.domain.symbolic.spec
-    words = description(game) if game else ()
+    words = description(game, claim.misere) if game else ()
     if spec.summands > 1:
         words = line(words, f" There are {spec.summands} heaps, and a move is made in one of them.")
     if words:

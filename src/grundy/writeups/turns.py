@@ -38,7 +38,7 @@ def starter(game: Game) -> str:
 
 def rules_of(game: Game) -> Paragraph:
     assert game.turns
-    words, sentences = rules.description(game), list[str]()
+    words, sentences = rules.description(game, game.misere), list[str]()
     if game.players:
         sentences.append(f"{game.player} moves first, and then {game.opponent.player}.")
     if game.scored:

@@ -23,6 +23,7 @@ from grundy.engines.compiled.plan import make_plan
 from grundy.engines.compiled.program import read_program
 from grundy.engines.compiled.workspace import NEVER, Linked, Workspace, width_for
 from grundy.engines.definition import BYTES_A_POSITION, cycle_error, option_label, position_label
+from grundy.engines.suspicion import suspect_loop
 from grundy.engines.symmetry import check_symmetry
 from grundy.errors import GrundyError, MemoryLimitError
 from grundy.model.convention import Play, unfolded
@@ -362,6 +363,8 @@ class Filler:
         grid[cell] = slots.OPEN
         seen, waiting, before = set(), [], self._moves_run
         low = high = point
+        for game, position in zip(self._games, self._state(point), strict=True):
+            suspect_loop(game, position, self._budget)
         for index, option, named in self._options(point):
             labels = []
             for target in named:

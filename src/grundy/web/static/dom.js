@@ -58,3 +58,15 @@ export function prose(text) {
     ),
   );
 }
+
+/** Scrolls as little as will show an answer, or its top if it is taller than the window. */
+export function reveal(element) {
+  const tall = element.getBoundingClientRect().height > innerHeight - 40;
+  element.scrollIntoView({ block: tall ? "start" : "nearest" });
+}
+
+export function select(choices, chosen, change, attributes = {}) {
+  const options = choices.map((text) => html("option", { selected: text === chosen }, text));
+  const menu = html("select", { onchange: () => change(menu.value), ...attributes }, options);
+  return menu;
+}

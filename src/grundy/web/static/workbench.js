@@ -1,45 +1,45 @@
 // Rules, their pattern and their law, side by side.
+// `state` is the question as it stands. A result is shown only while it is about that question.
 
-import { approve, forAnotherGame, misereOf, overruling, remember, waits } from "./address.js";
-import { button, field, form, html, input, problem, prose, put, toggle } from "./dom.js";
+import { approve, forAnotherGame, link, misereOf, overruling, remember, waits } from "./address.js";
+import { button, field, form, html, input, problem, put, reveal, select, toggle } from "./dom.js";
 import { drafts, keep } from "./drafts.js";
 import { editor } from "./editor.js";
 import { ask, cancel, cancelAll, catalogue } from "./jobs.js";
 import { pattern } from "./pattern.js";
+import { verdictOf } from "./solution.js";
 
-/** The state of the view in which rules were last typed, with its claim and its sliders. */
+/** The state of the view in which rules were last typed, with its claim and its settings. */
 let latest;
+/** These settings of the map belong to one game, and do not pass to other rules. */
+const OF_ONE_GAME = { from: "", size: "", cell: "", first: "" };
+const INTERPRETED = "They are interpreted, and never run as Python.";
 
 const titleOf = (rules) => rules.match(/^def (.*):/m)?.[1] ?? rules.trim().split("\n")[0];
+const muted = (text, kind = "") => html("p", { class: `muted ${kind}` }, text);
 
-function verdictOf({ status, text, conditions = [], strategy = [] }) {
-  const rest = text.replace(/^(Proved|Refuted|Unknown)\. /, "");
-  const body = prose(rest.replace(/^(Strategy, from|Proof, with).*\n( {2}.*\n?)+/gm, ""));
-  body.querySelector("pre")?.classList.toggle("law", /^.*\n {4}\S/.test(text));
-  const section = (title, kind, items) =>
-    items.length > 0 && [
-      html("h3", {}, title),
-      html(
-        kind,
-        {},
-        items.map((item) => html("li", {}, item)),
-      ),
-    ];
-  const steps = conditions.map((step) => [
-    step.text,
-    " ",
-    html("span", { class: "muted" }, `(${step.by})`),
-  ]);
-  return [
-    html("span", { class: `tag verdict ${status}` }, status),
-    body,
-    section(
-      "Strategy, from a position that wins",
-      "ul",
-      strategy.map((line) => line.replaceAll("`", "")),
-    ),
-    section("Proof, with what checked each step", "ol", steps),
-  ];
+function examplesMenu(root, examples) {
+  const menu = html("select", { "aria-label": "Examples" });
+  const option = (name, value) => html("option", { value }, name);
+  function list() {
+    const typed = drafts().map((rules) => option(titleOf(rules).slice(0, 30), rules));
+    put(
+      menu,
+      option("Examples…", ""),
+      examples.map(({ name, rules }) => option(name, rules)),
+      typed.length > 0 && html("optgroup", { label: "Typed here" }, typed),
+    );
+  }
+  menu.addEventListener("change", () => {
+    if (!menu.value) return;
+    // A new entry in the history, so that Back returns to what was typed.
+    history.pushState(null, "", location.href);
+    cancelAll(true);
+    approve(menu.value);
+    workbench(root, { rules: menu.value });
+  });
+  list();
+  return { menu, list };
 }
 
 export async function workbench(root, state) {
@@ -52,11 +52,28 @@ export async function workbench(root, state) {
   }
   const [notice, heading] = [html("div"), html("div", { class: "subject" })];
   const [picture, law] = [html("div"), html("div", { class: "law-result", "aria-live": "polite" })];
+  const [choices, scope] = [html("div", { class: "row" }), html("div", { class: "row" })];
+  const builtIn = muted(
+    `This is the built-in game ${state.game}. Choose an example, or type rules of your own.`,
+  );
+  const patternCard = html("section", { class: "card pattern-card", "aria-label": "The pattern" });
   const claim = input({ value: state.claim, "aria-label": "Your claim", class: "code" });
-  const piles = input({ type: "number", min: 1, max: 8, value: state.piles ?? 3 });
-  const pilesField = Object.assign(field("Piles", piles, "short"), { hidden: true });
   const code = editor(state.rules ?? "", edit, run);
+  const choice = examplesMenu(root, examples);
   let shown;
+
+  function subject() {
+    const named = state.game && state.rules === undefined;
+    const game = named ? { game: state.game } : { rules: state.rules };
+    return {
+      ...game,
+      misere: misereOf(state),
+      first: state.first || null,
+      piles: Number(state.piles || 3),
+    };
+  }
+
+  const isCurrent = (asked) => JSON.stringify(asked) === JSON.stringify(subject());
 
   function save(fields) {
     if (!root.isConnected) return;
@@ -68,182 +85,176 @@ export async function workbench(root, state) {
   /** A verdict is about the question as it was asked, so it goes when any part of that changes. */
   function withdraw() {
     cancel("Proving");
+    cancel("Writing");
     put(law);
   }
 
   function edit(rules) {
+    cancelAll(true);
     withdraw();
-    picture.classList.add("stale");
+    put(notice);
     keep(rules, state.rules);
-    save({ rules, game: "", ...forAnotherGame(state) });
+    save({ rules, game: "", ...OF_ONE_GAME, ...forAnotherGame(state) });
+    choice.list();
+    builtIn.hidden = true;
+    patternCard.classList.add("outdated");
     misere.firstChild.checked = misereOf(state) ?? shown?.about.misere_by_rules ?? false;
+    if (shown) shown.asked = null;
   }
 
-  function subject() {
-    const misere = misereOf(state);
-    const named = state.game && state.rules === undefined;
-    return named ? { game: state.game, misere } : { rules: state.rules, misere };
+  function fail(error) {
+    if (!error.line) return;
+    code.markLine(error.line);
+    reveal(put(notice, problem(error)));
   }
 
-  const fail = (error) => code.markLine(error.line);
+  function rerun(fields) {
+    save(fields);
+    if (!waits(state.rules)) run();
+  }
+
+  function drawOptions({ starred, players, player, values, names, map }) {
+    const piles = input({ type: "number", min: 1, max: 8, value: state.piles || 3 });
+    piles.addEventListener("change", () => rerun({ piles: piles.value, from: "", cell: "" }));
+    const setting = (label, checked, fields) =>
+      toggle(label, checked, (on) => {
+        withdraw();
+        save(fields(on));
+      });
+    put(
+      choices,
+      starred && field("Piles", piles, "short"),
+      players.length > 0 &&
+        field(
+          "To move",
+          select(players, player, (first) => rerun({ first })),
+          "short",
+        ),
+    );
+    put(
+      scope,
+      values &&
+        setting(`for the ${values}, not just who loses`, Boolean(state.values), (on) => ({
+          values: on,
+        })),
+      starred && setting("any number of piles", !state.fixed, (on) => ({ fixed: !on })),
+    );
+    const sample =
+      names.length > 1
+        ? names.join(" ^ ")
+        : `${map === "numbers" ? names[0] : `len(${names[0]})`} % 3`;
+    claim.placeholder = `such as ${starred ? `nim_sum(${starred})` : sample} == 0`;
+  }
 
   async function run() {
     cancelAll(true);
     save({ rules: state.rules });
-    const asked = subject();
     put(notice);
     put(law);
     code.markLine(0);
     try {
-      const about = await ask("read", { ...asked, piles: Number(piles.value) }, "Reading");
-      // Typing may have gone on meanwhile.
-      const current = JSON.stringify(asked) === JSON.stringify(subject());
-      if (current) save({ misere: overruling(about.misere, about.misere_by_rules) });
-      const key = current && JSON.stringify(subject());
-      shown = { about, key, ...pattern(asked, about, state, save, fail) };
-      picture.classList.toggle("stale", !current);
-      put(
-        heading,
-        html("h2", {}, `${about.name}(${about.names.join(", ")})`),
-        html("p", { class: "muted" }, about.rules),
-      );
+      const about = await ask("read", subject(), "Reading");
+      save({ misere: overruling(about.misere, about.misere_by_rules) });
+      const [asked, { from, size, cell, width, show }] = [subject(), state];
+      const playLink = (position) => {
+        const { game, rules, misere, first } = state;
+        return link("play", { game, rules, position, misere, first });
+      };
+      const own = { save: (view) => shown?.asked === asked && save(view), fail, playLink };
+      shown = { about, asked, ...pattern(asked, about, { from, size, cell, width, show }, own) };
+      put(heading, html("h2", {}, `${about.name}(${about.signature})`), muted(about.rules));
       put(picture, shown.element);
-      pilesField.hidden = !about.starred;
       misere.firstChild.checked = about.misere;
-      claim.placeholder = `such as ${about.names.join(" ^ ")}${about.names.length > 1 ? "" : " % 3"} == 0`;
+      drawOptions(about);
     } catch (error) {
       shown = null;
-      picture.classList.remove("stale");
-      put(notice, problem(error));
       put(heading);
-      put(
-        picture,
-        html("p", { class: "muted empty" }, "The pattern appears once the rules can be read."),
-      );
-      fail(error);
+      put(picture, muted("The pattern appears once the rules can be read.", "empty"));
+      code.markLine(error.line);
+      reveal(put(notice, problem(error)));
     }
+    patternCard.classList.remove("outdated");
   }
 
   async function prove(text) {
-    if (shown?.key !== JSON.stringify(subject())) await run();
-    if (shown?.key !== JSON.stringify(subject())) return;
-    save({ claim: claim.value });
-    const own = {
-      claim: text,
-      values: Boolean(state.values),
-      piles: shown.about.starred ? Number(piles.value) : null,
-    };
+    if (!isCurrent(shown?.asked)) await run();
+    if (!isCurrent(shown?.asked)) return;
+    const { about, asked } = shown;
+    const values = Boolean(state.values && about.values);
+    const piles = about.starred && state.fixed ? asked.piles : null;
+    const question = { ...asked, claim: text, values, piles };
     law.dataset.claim = text;
-    put(law, html("p", { class: "muted" }, "Working. This can take up to a minute."));
+    put(law, muted("Working. This can take up to a minute."));
     try {
-      const verdict = await ask("prove", { ...subject(), ...own }, "Proving");
-      put(law, verdictOf(verdict));
-      if (verdict.counterexample) shown.jump(verdict.counterexample.map(BigInt));
+      const verdict = await ask("prove", question, "Proving");
+      put(law, verdictOf(verdict, question, about.name));
+      if (verdict.position) shown.jump(verdict.position);
     } catch (error) {
       put(law, problem(error));
-      fail(error);
+      code.markLine(error.line);
     }
+    reveal(law);
   }
 
-  const menu = html("select", { "aria-label": "Examples" });
-  const listChoices = () => {
-    const option = (name, value) => html("option", { value }, name);
-    const typed = drafts().map((rules) => option(titleOf(rules).slice(0, 30), rules));
-    put(
-      menu,
-      option("Examples…", ""),
-      examples.map(({ name, rules }) => option(name, rules)),
-      typed.length > 0 && html("optgroup", { label: "Typed here" }, typed),
-    );
-  };
-  listChoices();
-  code.element.addEventListener("input", listChoices);
-  menu.addEventListener("change", () => {
-    if (!menu.value) return;
-    // A new entry in the history, so that Back returns to what was typed.
-    history.pushState(null, "", location.href);
-    cancelAll(true);
-    approve(menu.value);
-    workbench(root, { rules: menu.value });
-  });
-  const rerun = (fields) => {
-    save(fields);
-    if (!waits(state.rules)) run();
-  };
+  // On a narrow screen the map is above the verdict, and must not push that out of view.
+  let above = 0;
+  new ResizeObserver(() => {
+    const [{ top }, height] = [law.getBoundingClientRect(), patternCard.offsetHeight];
+    const wasInView = top - (height - above) < innerHeight;
+    if (
+      law.dataset.claim &&
+      law.firstChild &&
+      wasInView &&
+      law.parentNode.contains(document.activeElement)
+    )
+      reveal(law);
+    above = height;
+  }).observe(patternCard);
+
   const misere = toggle("Misère", state.misere === "1", (on) =>
     rerun({ misere: overruling(on, shown?.about.misere_by_rules ?? false) }),
   );
-  claim.addEventListener("input", () => law.dataset.claim && withdraw());
-  piles.addEventListener("change", () => rerun({ piles: piles.value }));
+  claim.addEventListener("input", () => {
+    if (law.dataset.claim) withdraw();
+    save({ claim: claim.value });
+  });
+  builtIn.hidden = state.rules !== undefined;
 
-  put(
-    root,
-    html(
-      "div",
-      { class: "columns bench" },
-      html(
-        "section",
-        { class: "card rules-card" },
-        html(
-          "div",
-          { class: "row" },
-          html("h2", {}, "Rules"),
-          html("span", { class: "gap" }),
-          menu,
-        ),
-        state.rules === undefined &&
-          html(
-            "p",
-            { class: "muted" },
-            `This is the built-in game ${state.game}. Choose an example, or type rules of your own.`,
-          ),
-        code.element,
-        notice,
-        html(
-          "div",
-          { class: "row" },
-          button("Run", run, { class: "primary", title: "Control and Enter" }),
-          misere,
-          pilesField,
-        ),
-      ),
-      html(
-        "section",
-        { class: "card pattern-card", "aria-label": "The pattern" },
-        heading,
-        picture,
-      ),
-      html(
-        "section",
-        { class: "card law-card" },
-        html("h2", {}, "The law"),
-        html(
-          "div",
-          { class: "row" },
-          button("Prove", () => prove(""), { class: "primary" }),
-          toggle("for the nim-value, not just who loses", Boolean(state.values), (values) => {
-            withdraw();
-            save({ values });
-          }),
-        ),
-        form(
-          { class: "row" },
-          () => claim.value.trim() && prove(claim.value),
-          claim,
-          html("button", {}, "Check my claim"),
-        ),
-        law,
-      ),
-    ),
-  );
-  if (!fromLink) return run();
-  put(
+  const row = (...children) => html("div", { class: "row" }, children);
+  const rulesCard = html(
+    "section",
+    { class: "card rules-card" },
+    row(html("h2", {}, "Rules"), html("span", { class: "gap" }), choice.menu),
+    builtIn,
+    code.element,
     notice,
-    html(
-      "p",
-      { class: "notice" },
-      "These rules came with a link. Read them, and then press Run. They are interpreted, and never run as Python.",
-    ),
+    row(button("Run", run, { class: "primary", title: "Control and Enter" }), misere, choices),
   );
-  put(picture, html("p", { class: "muted empty" }, "Nothing has been computed yet."));
+  const lawCard = html(
+    "section",
+    { class: "card law-card" },
+    html("h2", {}, "The law"),
+    row(
+      button("Prove", () => prove(""), { class: "primary" }),
+      scope,
+    ),
+    form(
+      { class: "row" },
+      () => claim.value.trim() && prove(claim.value),
+      claim,
+      html("button", {}, "Check my claim"),
+    ),
+    law,
+  );
+  put(
+    patternCard,
+    muted("The rules have changed. Run shows their pattern.", "empty changed"),
+    heading,
+    picture,
+  );
+  put(root, html("div", { class: "columns bench" }, rulesCard, patternCard, lawCard));
+  if (!fromLink) return run();
+  const warning = `These rules came with a link. Read them, and then press Run. ${INTERPRETED}`;
+  put(notice, html("p", { class: "notice" }, warning));
+  put(picture, muted("Nothing has been computed yet.", "empty"));
 }
