@@ -43,3 +43,7 @@ class BeyondError(UndecidedError):
 
 class NotPlainError(Exception):
     """Code is outside the subset that has a typed form. The message names the line."""
+
+
+class EndlessError(RulesError, UnsettledError):
+    """A loop of the rules, or a line of play, never ends. No limit would be long enough."""

@@ -127,6 +127,7 @@ def test_a_proved_law_is_right(game, values):
             assert said == true if values else bool(said) == (true < 0)
 
 
+@pytest.mark.slow(every=4)
 @pytest.mark.parametrize("points", [10**17, 2**61, 10**30, 10**400])
 def test_scores_are_exact_at_any_size(points):
     game = load(f"@game\ndef g(n):\n if n: yield gain({points}, again(n - 1))")

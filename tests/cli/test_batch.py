@@ -216,7 +216,7 @@ def test_later_lines_do_not_inherit_the_parameters_of_earlier_ones(grundy):
 
 @pytest.mark.usefixtures("short_chunks")
 def test_a_limit_keeps_the_answers_so_far_and_reads_no_further(grundy):
-    write_rules("r.py", "@game\ndef g(n):\n while n == 99: abs(n)\n if 0 < n < 9: yield n - 1")
+    write_rules("r.py", "@game\ndef g(n):\n while n >= 99: n += 1\n if 0 < n < 9: yield n - 1")
     Path("in").write_text("1\n" * 40 + "99\n" + "2\n" * 999)
     said = grundy("solve r.py --batch in --time-limit 2 --json")
     assert (said.code, said.json["status"], "from line 41 on" in said.err) == (3, "unknown", True)

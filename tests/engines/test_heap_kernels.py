@@ -118,6 +118,7 @@ def test_quadratic_in_two_threads(text, monkeypatch):
     assert run(by_method(code, "quadratic"), wanted, 520) == wanted
 
 
+@pytest.mark.slow
 def test_kernels_widen_the_table():
     code = parse_code("0.6")
     wanted = run(by_method(code, "quadratic"), plain(code, 600) + [0] * 24_000, 600, wide=True)

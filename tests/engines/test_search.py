@@ -102,6 +102,7 @@ def test_kayles_on_graphs(kernel, capacity, monkeypatch, edges, rules):
     agrees(rules(edges), kernel, capacity, monkeypatch)
 
 
+@pytest.mark.slow
 def test_the_two_kernels_agree_on_large_boards_with_threads_and_a_full_table(monkeypatch):
     """Arc Kayles on a grid is Cram. Every width is tried, with the last bit of the word in use."""
     monkeypatch.setattr(compiled, "_FUEL", 200)

@@ -23,10 +23,10 @@ from grundy.runtime.budget import Budget
 
 COMMAND = [sys.executable, "-m", "grundy"]
 ENDLESS = {
-    "rising": "yield n + 1",
-    "spinning": "while n: pass\n yield 0",
+    "rising": "yield n + 1 + (n ^ 5) % 2",
+    "spinning": "while n: n += 1\n yield 0",
     "stubborn": "while n:\n  try: sum(x for x in range(999))\n  except Exception: pass\n yield 0",
-    "gushing": "while n: yield 0",
+    "gushing": "while (n := n + 1): yield 0",
 }
 
 
@@ -124,7 +124,7 @@ def test_the_time_limit_ends_compiled_code():
 @pytest.mark.parametrize(
     "source",
     [
-        "@game\ndef g(n):\n yield n + 1",
+        "@game\ndef g(n):\n yield n + 1 + (n ^ 5) % 2",
         "@game\ndef g(n):\n yield str(n) + 'x' * 99",
         "@game\ndef g(n):\n yield len(list(range(10**9)))",
     ],

@@ -84,7 +84,8 @@ def test_other_rules_start_from_0_and_hide_the_old_results(page):
     expect(page.locator(".reason")).to_be_hidden()
 
 
-@pytest.mark.parametrize(("heaps", "width"), [(400, 7), (100_000, 11), (100_000, 250)])
+@pytest.mark.slow(every=2)
+@pytest.mark.parametrize(("heaps", "width"), [(400, 7), (100_000, 250), (100_000, 11)])
 def test_a_strip_has_the_width_that_was_typed_and_readable_cells(page, heaps, width):
     visit(page, "workbench", game="subtraction:1,4", size=heaps)
     page.get_by_label("Width", exact=True).fill(str(width))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grundy.engines.box import BoxExpression, Point
-from grundy.errors import InputError, MemoryLimitError, RulesError, UndecidedError
+from grundy.errors import EndlessError, InputError, MemoryLimitError, RulesError, UndecidedError
 from grundy.laws import conditions
 from grundy.laws.attempts import Attempts
 from grundy.laws.law import Formula, Law, read_law
@@ -141,8 +141,11 @@ def raise_fault(
     """
     game, width = question.game, symbolic.spec.width
     parts = [tuple(position[start : start + width]) for start in range(0, len(position), width)]
-    for origin in parts:
-        require_end_of_moves(game, origin, budget)
+    try:
+        for origin in parts:
+            require_end_of_moves(game, origin, budget)
+    except EndlessError as error:  # For a proof, it is a fault like any other.
+        raise RulesError(str(error)) from None
     with budget.allowance(_FAULT_STEPS):
         for origin in parts:
             for option in metered(game, origin, budget.spend):

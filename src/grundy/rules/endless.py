@@ -9,13 +9,13 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from grundy.errors import NotPlainError, RulesError
+from grundy.errors import EndlessError, NotPlainError
 from grundy.model import faults, inspection
 from grundy.model.game import Game
 from grundy.model.options import Coordinates, targets
 from grundy.rules.comparison import compared
 from grundy.rules.form import Form
-from grundy.rules.interpreter import EndlessError, FormError, Metered, OutOfStepsError, interpret
+from grundy.rules.interpreter import FormError, Metered, OutOfStepsError, RepeatError, interpret
 from grundy.rules.shape import integers
 from grundy.runtime.budget import Budget
 from grundy.words import series, show
@@ -47,13 +47,13 @@ def require_end_of_moves(game: Game, position: Coordinates, budget: Budget) -> N
             with contextlib.suppress(OutOfStepsError, FormError):
                 for _ in interpret(rules, position, Metered(_STEPS, cycles=True)):
                     pass
-        except EndlessError as error:
+        except RepeatError as error:
             cause = (
                 f"this loop does not end at {_named(game, position)}: it comes round to the same "
                 "values again. Change in its body what its test looks at."
             )
             place = inspection.filename_of(game.rules), error.args[0]
-            raise RulesError(inspection.located(*place, cause)) from None
+            raise EndlessError(inspection.located(*place, cause)) from None
 
 
 class _Ray:
@@ -145,4 +145,4 @@ def require_end_of_play(game: Game, path: Sequence[Coordinates], budget: Budget)
             f"is one of an endless line, so play does not end from {_named(game, path[0])}. "
             "A move should bring the end nearer, as n - k does; or else bound it with an `if`."
         )
-        raise RulesError(faults.about_move(game, path[0], path[1], remark))
+        raise EndlessError(faults.about_move(game, path[0], path[1], remark))

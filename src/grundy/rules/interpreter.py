@@ -24,7 +24,7 @@ class OutOfStepsError(Exception):
     """`Metered` variables have had their steps, or a number would be very long."""
 
 
-class EndlessError(Exception):
+class RepeatError(Exception):
     """A loop has come round to the same variables. The argument is its line."""
 
 
@@ -32,7 +32,7 @@ class Metered(dict[str, int]):
     """Variables with which any form ends soon. Each assignment is a step."""
 
     def __init__(self, steps: int, bits: int = 0, cycles: bool = False) -> None:
-        """`bits` is the length of the numbers at the start. `cycles` raise `EndlessError`."""
+        """`bits` is the length of the numbers at the start. `cycles` raise `RepeatError`."""
         self.cycles = cycles
         self.steps, self._most_bits = steps, _MOST_BITS + 2 * bits
 
@@ -86,7 +86,7 @@ def _run(body: Body, variables: _Variables) -> Generator[Option, None, int | Non
                 variables[""] = 0  # A pass is a step, even if it assigns nothing.
                 if type(variables) is Metered and variables.cycles:
                     if (state := (*variables.items(),)) in met:
-                        raise EndlessError(statement.line)
+                        raise RepeatError(statement.line)
                     met.add(state)
                 leaving = yield from _run(statement.body, variables)
         elif type(statement) is form.Block:

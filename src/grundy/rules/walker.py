@@ -83,7 +83,7 @@ class Moves(Iterator[Any]):
             self.line = self._walker.line
 
 
-class Closure:
+class InnerFunction:
     """No Python function, so that nothing takes its source for that of the rules."""
 
     def __init__(self, call: Callable[..., Any]) -> None:
@@ -172,7 +172,7 @@ class Walker:
 
     def _closure(self, node: Definition) -> Evaluate:
         signature, made = self.signature(node), self.function(node)
-        return lambda scopes: Closure(made(scopes, signature(scopes)))
+        return lambda scopes: InnerFunction(made(scopes, signature(scopes)))
 
     def _block(self, nodes: list[ast.stmt]) -> Run:
         steps = [
