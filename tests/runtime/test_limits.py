@@ -26,7 +26,7 @@ ENDLESS = {
     "rising": "yield n + 1 + (n ^ 5) % 2",
     "spinning": "while n: n += 1\n yield 0",
     "stubborn": "while n:\n  try: sum(x for x in range(999))\n  except Exception: pass\n yield 0",
-    "gushing": "while (n := n + 1): yield 0",
+    "gushing": "while n and (n := n + 1): yield 0",
 }
 
 
