@@ -37,7 +37,17 @@ SPARSE_MOVES = [
     "if s > 10**6: yield s // 10**4 - {a}, n",
     "if n >= {a}: yield s, n - {a}",
 ]
+STRETCH_MOVES = [
+    "if s: yield s[1:], n",
+    "if len(s) > {a} and s[0] != s[-1]: yield s[:-{a}], n",
+    "if n and len(set(s)) > 2: yield s[len(s) // {a}:], n - 1",
+    "for x in set(s):\n    if n and s.count(x) == {a}: yield s[2:-2], n - 1",
+    "for i in range(len(s) - 1):\n    if s[i] == s[i + 1] == s[0]: yield s[i + 1:], n",
+]
+ROW = tuple(random.Random(0).choices(range(5), k=40))
 KINDS = {
+    "long word": (STRETCH_MOVES, ("".join("abcde"[x] for x in ROW), 2)),
+    "long row": (STRETCH_MOVES, (ROW, 2)),
     "set": (SET_MOVES, (frozenset(range(1, 9)), 4)),
     "word": (WORD_MOVES, ("abaabbaaab", 3)),
     "sparse": (SPARSE_MOVES, (10**15, 9)),
@@ -69,6 +79,25 @@ def test_random_games(kind, seed):
 def test_each_kind_does_compile(kind):
     moves, start = KINDS[kind]
     game = rules("\n".join(move.format(a=2) for move in moves), "@game\ndef g(s, n):")
+    expected = brute_labels(game, [start])[start]
+    assert compiled_soon(game, start, Play.VALUES) == (expected, "compiled table")
+
+
+@examples(12)
+@given(seed=seeds)
+def test_a_long_word_is_split_into_any_number_of_parts(seed):
+    rng = random.Random(seed)
+    letters = rng.choice(["sorted(set(s))", "set(s)", "(c for c in 'abcdef' if c in s)"])
+    parts = rng.choice(
+        [
+            "filter(None, s.split(c))",
+            "s.split(c)",
+            "(piece[1:] for piece in s.split(c) if len(piece) > 1)",
+            "[piece for piece in s.split(c) if len(piece) % 3]",
+        ]
+    )
+    game = rules(f"for c in {letters}:\n    yield split(*{parts})", "@game\ndef g(s):")
+    start = ("".join(rng.choices("abcdef", k=300)),)
     expected = brute_labels(game, [start])[start]
     assert compiled_soon(game, start, Play.VALUES) == (expected, "compiled table")
 

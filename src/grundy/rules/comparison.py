@@ -13,12 +13,12 @@ from typing import Any
 from grundy.errors import InputError, NotPlainError, RulesError
 from grundy.model import inspection
 from grundy.model.game import Game
-from grundy.model.options import Coordinates, Gain, Option, targets
+from grundy.model.options import Coordinates, Gain, Option, rebuilt, targets
 from grundy.rules import form
 from grundy.rules.form import Form
 from grundy.rules.interpreter import LINE, FormError, Metered, OutOfStepsError, interpret
 from grundy.rules.read import read_game
-from grundy.rules.shape import Coding, Shape, encode, flatten, unflatten
+from grundy.rules.shape import Coding, Shape, encode, flatten, has_stretches, unflatten
 from grundy.runtime.budget import Budget
 
 Point = tuple[int, ...]
@@ -87,6 +87,11 @@ def _flat(options: Iterable[Option], shape: Shape) -> Iterator[object]:
         yield None
 
 
+def _decoded(option: Option, shape: Shape) -> Option:
+    named = tuple(unflatten(shape, iter(target)) for target in targets(option))
+    return named[0] if isinstance(option, tuple) else rebuilt(option, named)
+
+
 def _is_position(game: Game, coordinates: Coordinates) -> bool:
     with contextlib.suppress(InputError):
         return game.fault(coordinates) is None
@@ -98,7 +103,7 @@ def _coded(shape: Shape, points: list[Point]) -> Iterator[Point]:
     rng, leaves = random.Random(0), [*flatten(shape)]
     for point in points[:_MOST_CODED]:
         drawn = (
-            x if leaf is None else rng.randrange(leaf.count)
+            x if leaf is None else rng.randrange(leaf.few)
             for x, leaf in zip(point, leaves, strict=True)
         )
         yield encode(shape, unflatten(shape, drawn)) or ()
@@ -119,7 +124,13 @@ def _difference(game: Game, shape: Shape, rules: Form, budget: Budget) -> str | 
             if not rules.lazy:
                 return None
         position, lines = unflatten(shape, iter(point)), dict[str, int]()
-        both = _flat(game.options(position), shape), _flat(interpret(rules, point, lines), ())
+        typed_moves = interpret(rules, point, lines)
+        if has_stretches(shape):  # The form may give any of the codes of a position.
+            typed_moves = (_decoded(option, shape) for option in typed_moves)
+        both = (
+            _flat(game.options(position), shape),
+            _flat(typed_moves, shape * has_stretches(shape)),
+        )
         live, typed = ([*itertools.islice(moves, count + ends)] for moves in both)
         same = live == typed if rules.lazy else Counter(live) == Counter(typed)
         if same or not _is_position(game, position):

@@ -4,7 +4,9 @@ import ast
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from types import ModuleType
+from typing import Any
 
+from grundy.model.options import split
 from grundy.rules import library, operators, sequences, source
 from grundy.rules.flow import Flow
 from grundy.rules.form import FALSE, TRUE, Const, Expr
@@ -16,6 +18,7 @@ from grundy.rules.values import (
     Repeated,
     Scope,
     Seq,
+    Spread,
     Static,
     Stream,
     Unknown,
@@ -242,6 +245,12 @@ class ExpressionReader(ABC):
                 items += sequences.items_of(self.flow, value)
         return items
 
+    def _parts(self, starred: Any, scope: Scope) -> Sequence[Value]:
+        read = self.consumed if isinstance(starred.value, ast.ListComp) else self.evaluate
+        if isinstance(parts := read(starred.value, scope), Stream):
+            return [Spread(parts)]
+        return [parts] if isinstance(parts, Repeated) else sequences.items_of(self.flow, parts)
+
     def _set(self, items: list[Value], module: Module, spread: bool) -> Value:
         known = [item.value for item in items if isinstance(item, Const)]
         if len(known) == len(items):
@@ -292,8 +301,11 @@ class ExpressionReader(ABC):
         else:
             raise not_plain(node.func)
         reducer = isinstance(callee, Static) and any(callee.value is f for f in library.REDUCERS)
+        splits = self.flow.spreads and isinstance(callee, Static) and callee.value is split
         if reducer and not node.keywords and [type(arg) for arg in node.args] == [ast.ListComp]:
             args.append(self.consumed(node.args[0], scope))
+        elif splits and [type(arg) for arg in node.args] == [ast.Starred]:
+            args += self._parts(node.args[0], scope)
         else:
             args += self._spread(node.args, scope, in_call=True)
         keywords = {}

@@ -19,6 +19,7 @@ from grundy.rules.values import (
     Repeated,
     Seq,
     Slice,
+    Spread,
     Stream,
     Unknown,
     UnsupportedError,
@@ -69,6 +70,8 @@ class Flow:
         """Whether Python gives each move before it computes the next."""
         self.universe: tuple[Any, ...] = ()
         """All that the sets in a position may hold, in order."""
+        self.spreads = False
+        """Whether a split may be given part by part, which only the compiled table takes."""
         self.commuting: set[Hashable] = set()
         """The slots and labels of sums, searches and the like, which any order leaves the same."""
         self._lent: set[Mutable] = set()
@@ -102,6 +105,8 @@ class Flow:
             case Slice(items, start, stop, kind):
                 return Slice(items, self.bind(start), self.bind(stop), kind)
             case Stream():
+                raise unsupported("keep for later", value)
+            case Compound(_, positions) if Spread in map(type, positions):
                 raise unsupported("keep for later", value)
         return self.bind(value, hint) if isinstance(value, Expr) else value
 

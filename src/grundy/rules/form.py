@@ -151,12 +151,15 @@ class Target:
     copies: Expr = field(default=Const(1))
 
 
-Kind = Literal["move", "split", "offer", "gain", "again"]
+Kind = Literal["move", "split", "offer", "gain", "again", "part"]
 
 
 @dataclass(frozen=True)
 class Yield:
-    """In a game for points, it is a "gain" or, if it keeps the turn, an "again"."""
+    """In a game for points, it is a "gain" or, if it keeps the turn, an "again".
+
+    A "part" is no move. It is one more target of the next split.
+    """
 
     kind: Kind
     targets: tuple[Target, ...]

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, repeat, takewhile
+from typing import cast
 
 from grundy.errors import RulesError
 from grundy.model.options import Gain, Offer, Option, Split
@@ -12,6 +13,7 @@ from grundy.rules import form
 from grundy.rules.form import Body, Expr, Form
 
 _Variables = dict[str, int]
+_Parts = list[tuple[int, ...]]
 LINE = " line"
 _MOST_BITS = 10_000
 
@@ -57,10 +59,16 @@ def interpret(
     """
     variables = {} if variables is None else variables
     variables.update(zip((var.name for var in rules.parameters), position, strict=True))
-    yield from _run(rules.body, variables)
+    parts: list[tuple[int, ...]] = []
+    for option in _run(rules.body, variables):
+        if type(option) is list:
+            parts += option
+        else:
+            yield Split((*parts, *option)) if parts else cast("Option", option)
+            parts = []
 
 
-def _run(body: Body, variables: _Variables) -> Generator[Option, None, int | None]:
+def _run(body: Body, variables: _Variables) -> Generator[Option | _Parts, None, int | None]:
     """Yield the options, and return the label of the block to leave, if any.
 
     This and `_value` test types, which takes a third of the time that `match` does.
@@ -111,7 +119,7 @@ def _span(start: int, stop: int, step: int) -> Iterable[int]:
         return takewhile(partial(more, stop), accumulate(repeat(step), initial=start))
 
 
-def _option(statement: form.Yield, variables: _Variables) -> Option:
+def _option(statement: form.Yield, variables: _Variables) -> Option | _Parts:
     positions: list[tuple[int, ...]] = []
     for target in statement.targets:
         position = tuple(_value(coordinate, variables) + 0 for coordinate in target.coordinates)
@@ -120,6 +128,8 @@ def _option(statement: form.Yield, variables: _Variables) -> Option:
         positions += [position] * copies
     if statement.kind == "move":
         return positions[0]
+    if statement.kind == "part":
+        return positions
     if statement.kind in ("gain", "again"):
         points = int(_value(statement.points, variables))
         return Gain(tuple(positions), points, statement.kind == "again")

@@ -5,12 +5,13 @@ import itertools
 import math
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial, reduce
 from typing import Any, Literal
 
 from grundy.model.options import Gain, again, gain, offer, split
 from grundy.nimbers import nim_sum
-from grundy.rules import numerals, sequences, subsets
+from grundy.rules import numerals, sequences, stretches, subsets
 from grundy.rules.flow import Flow
 from grundy.rules.form import FALSE, TRUE, Const, Expr, For
 from grundy.rules.operators import arithmetic, of_sets
@@ -23,6 +24,7 @@ from grundy.rules.values import (
     Bag,
     Bits,
     Compound,
+    Distinct,
     Mutable,
     Numeral,
     Range,
@@ -151,9 +153,21 @@ def _map(flow: Flow, function: Value, items: Value, /) -> Value:
     return Stream(lambda visit: each(flow, items, lambda x: visit(call(flow, handler, [x], {}))))
 
 
+def _filter(flow: Flow, test: Value, items: Value, /) -> Value:
+    if test != NONE:
+        raise unsupported("filter with", test)
+
+    def run(visit: Visitor) -> None:
+        each(flow, items, lambda item: flow.branch(truth(flow, item), lambda: visit(item)))
+
+    return Stream(run)
+
+
 def _sorted(flow: Flow, items: Value, /, *, reverse: Value = FALSE) -> Value:
     if subsets.is_bits(items) and reverse == FALSE:
         return Seq((subsets.mask_in(items),), SortedBits)
+    if isinstance(items, Distinct) and reverse == FALSE:
+        return replace(items, ordered=True)
     row = list(map(flow.settle, items_of(flow, items)))
     for end in range(1, len(row)):
         for i in range(end, 0, -1):
@@ -276,6 +290,8 @@ def _compound(kind: Literal["split", "offer"], flow: Flow, /, *positions: Value)
 
 
 def _collect(kind: type, flow: Flow, items: Value | None = None, /) -> Value:
+    if kind is set and items and (members := stretches.distinct(flow, items)):
+        return members
     found = () if items is None else items_of(flow, items)
     return sequences.bag(flow, found) if kind is set else sequences.rebuilt(flow, found, kind)
 
@@ -322,6 +338,7 @@ _FUNCTIONS: list[tuple[object, Handler]] = [
     (chr, _chr),
     (int, _int),
     (map, _map),
+    (filter, _filter),
     (ord, _ord),
     (str, _str),
     (len, lambda flow, value, /: sequences.length(flow, value)),
@@ -424,4 +441,5 @@ METHODS: dict[str, Handler] = {
     "join": _join,
     "reverse": lambda flow, owner, /: _replace(flow, owner, items_of(flow, owner)[::-1]),
     "sort": _sort,
+    "split": stretches.cut,
 }

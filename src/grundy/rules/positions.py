@@ -7,9 +7,18 @@ from grundy.rules import numerals, sequences, subsets
 from grundy.rules.flow import Flow
 from grundy.rules.form import Const, Expr, Var
 from grundy.rules.scalars import ONE, ZERO, apply, conditional, disjunction, number
-from grundy.rules.shape import Coding, OneOf, RowOf, SetOf, Shape, size_of
+from grundy.rules.shape import Coding, OneOf, RowOf, SetOf, Shape, StretchOf, size_of
 from grundy.rules.source import lift
-from grundy.rules.values import NONE, Bits, Numeral, Seq, UnsupportedError, Value, unsupported
+from grundy.rules.values import (
+    NONE,
+    Bits,
+    Numeral,
+    Seq,
+    Slice,
+    UnsupportedError,
+    Value,
+    unsupported,
+)
 
 
 def _blank(row: RowOf) -> Numeral:
@@ -24,6 +33,18 @@ def _row(flow: Flow, row: RowOf, code: Var) -> Numeral:
     digits = apply("&", code, apply("-", apply("<<", ONE, used), ONE))
     size = apply("//", used, Const(row.bits))
     return replace(_blank(row), value=flow.bind(digits), size=flow.bind(size))
+
+
+def _table(whole: StretchOf) -> tuple[int, ...]:
+    return tuple(map(ord, whole.items)) if whole.kind is str else whole.items
+
+
+def _stretch(flow: Flow, whole: StretchOf, code: Var) -> Slice:
+    size = len(whole.items)
+    length = flow.bind(apply("min", apply("//", code, Const(size + 1)), Const(size)))
+    start = apply("min", apply("%", code, Const(size + 1)), apply("-", Const(size), length))
+    start = flow.bind(start)
+    return Slice(_table(whole), start, flow.bind(apply("+", start, length)), whole.kind)
 
 
 def _arranged(shape: Shape, parameters: Iterator[Var]) -> Seq:
@@ -50,6 +71,8 @@ def with_position(
         if isinstance(inner, SetOf):
             flow.universe = inner.items
             before += (Seq((own[0],), Bits),)
+        elif isinstance(inner, StretchOf):
+            before += (_stretch(flow, inner, own[0]),)
         elif isinstance(inner, RowOf):
             before += (_row(flow, inner, own[0]),)
         else:
@@ -62,6 +85,14 @@ def _code(flow: Flow, item: Value, coding: Coding) -> Expr:
         if getattr(item, "kind", None) is not Bits:
             raise unsupported("yield in place of a frozenset", item)
         return subsets.mask_in(item)
+    if isinstance(coding, StretchOf):
+        if item == Seq((), coding.kind):
+            return ZERO
+        if not isinstance(item, Slice) or (item.items, item.kind) != (_table(coding), coding.kind):
+            raise UnsupportedError("yield a long sequence that is no slice of the position")
+        length = flow.bind(apply("-", item.stop, item.start))
+        place = apply("+", apply("*", length, Const(len(coding.items) + 1)), item.start)
+        return conditional(apply(">", length, ZERO), place, ZERO)
     if isinstance(coding, RowOf):
         row = sequences.as_numeral(flow, item, _blank(coding))
         digits = numerals.value(flow, row)

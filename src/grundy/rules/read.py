@@ -15,7 +15,7 @@ from grundy.rules import form, positions, sequences, source
 from grundy.rules.flow import TooLongError, UnreachableError, finish
 from grundy.rules.form import Expr, Form, Target, Var
 from grundy.rules.scalars import ONE, number
-from grundy.rules.shape import Shape, common_shape, size_of, with_items
+from grundy.rules.shape import Shape, common_shape, has_stretches, size_of, with_items
 from grundy.rules.simplify import simplify
 from grundy.rules.statements import Reader
 from grundy.rules.subsets import ForeignError
@@ -26,6 +26,7 @@ from grundy.rules.values import (
     Repeated,
     Scope,
     Seq,
+    Spread,
     UnsupportedError,
     Value,
     unsupported,
@@ -83,6 +84,7 @@ def read_rules(function: Any, bare: bool, shape: Shape, turns: Turns | None = No
         if rules is None:
             raise UnsupportedError("are not a plain function")
         flow.line = rules.node.lineno
+        flow.spreads = not turns and has_stretches(shape)
 
         def flat(value: Value) -> tuple[Expr, ...]:
             items = (
@@ -93,6 +95,10 @@ def read_rules(function: Any, bare: bool, shape: Shape, turns: Turns | None = No
         def target(value: Value, copies: Expr = ONE) -> Target:
             return Target(flat(value), copies)
 
+        def add_part(part: Value) -> None:
+            found = target(part)
+            flow.draft.append(form.Yield("part", (found,), flow.line))
+
         def visit(move: Value) -> None:
             if not isinstance(move, Compound):
                 flow.draft.append(form.Yield("move", (target(move),), flow.line))
@@ -101,7 +107,9 @@ def read_rules(function: Any, bare: bool, shape: Shape, turns: Turns | None = No
                 flow.fail("the offer is empty")
             targets: list[Target] = []
             for part in move.positions:
-                if not isinstance(part, Repeated):
+                if isinstance(part, Spread):
+                    part.parts.each(add_part)
+                elif not isinstance(part, Repeated):
                     targets.append(target(part))
                 elif len(part.items) == 1:
                     targets.append(target(part.items[0], part.copies))

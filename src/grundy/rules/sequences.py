@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from grundy.model.options import Gain, Result
-from grundy.rules import data, form, numerals, subsets
+from grundy.rules import data, form, numerals, stretches, subsets
 from grundy.rules.flow import Flow
 from grundy.rules.form import FALSE, TRUE, Const, Expr
 from grundy.rules.scalars import (
@@ -26,6 +26,7 @@ from grundy.rules.values import (
     Bag,
     Bits,
     Constants,
+    Distinct,
     Index,
     Keyed,
     Mutable,
@@ -172,6 +173,8 @@ def each(flow: Flow, value: Value, visit: Visitor) -> None:
                 visit(item)
         case Keyed(keys):
             each(flow, keys, visit)
+        case Distinct():
+            stretches.each(flow, value, visit)
         case Slice() | Numeral():
             places = Range(ZERO, length(flow, value), ONE)
             _loop(flow, places, lambda place: visit(_at(flow, value, number(place))))
@@ -227,6 +230,8 @@ def length(flow: Flow, value: Value) -> Expr:
             return flow.bind(apply("-", stop, start))
         case Numeral(_, size):
             return size
+        case Distinct(mask):
+            return apply("bit_count", mask)
         case Keyed(keys):
             return length(flow, keys)
         case Bag(members):

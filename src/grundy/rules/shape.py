@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import Any
 
 MOST_BITS = 62
+_LONGEST, _SHORT = 10**6, 7
+"""Of a string or tuple whose stretches are positions; and of those that are sampled."""
 _FEW_NAMES = 24
 """The rules are read once for each value of a `OneOf`."""
 
@@ -26,6 +28,11 @@ class Coding:
     def count(self) -> int:
         """Every code is below this."""
         raise NotImplementedError
+
+    @property
+    def few(self) -> int:
+        """The codes below this are of coordinates on which the rules are quick."""
+        return self.count
 
     def code(self, coordinate: Any) -> int:
         """Raises `LookupError` or `TypeError` for a coordinate of another kind."""
@@ -100,12 +107,60 @@ class RowOf(Coding):
         return "".join(row) if self.kind is str else row
 
 
+@dataclass(frozen=True)
+class StretchOf(Coding):
+    """Some neighbouring items of one long string or tuple, by their number and their first place.
+
+    What occurs twice has two codes, of which `code` gives the first.
+    """
+
+    kind: type
+
+    @property
+    def count(self) -> int:
+        return (len(self.items) + 1) ** 2
+
+    @property
+    def few(self) -> int:
+        return min(self.count, _SHORT * (len(self.items) + 1))
+
+    @cached_property
+    def _whole(self) -> Any:
+        return "".join(self.items) if self.kind is str else self.items
+
+    @cached_property
+    def _letters(self) -> dict[Any, str]:
+        """So that `str.index` finds tuples too."""
+        return {item: chr(place) for place, item in enumerate({*self.items})}
+
+    def _spelt(self, row: Any) -> str:
+        return row if self.kind is str else "".join(map(self._letters.__getitem__, row))
+
+    @cached_property
+    def _text(self) -> str:
+        return self._spelt(self._whole)
+
+    def code(self, coordinate: Any) -> int:
+        if type(coordinate) is not self.kind:
+            raise TypeError
+        return len(coordinate) * (len(self.items) + 1) + self._text.index(self._spelt(coordinate))
+
+    def coordinate(self, code: int) -> Any:
+        length, start = divmod(code, len(self.items) + 1)
+        start = min(start, len(self.items) - length)
+        return self._whole[start : start + length]
+
+
 Shape = tuple["Shape | Coding | None", ...]
 """A position with None for each integer: ((None, None), None) is the shape of ((1, 2), 3)."""
 
 
 def integers(count: int) -> Shape:
     return (None,) * count
+
+
+def has_stretches(shape: Shape) -> bool:
+    return any(isinstance(leaf, StretchOf) for leaf in flatten(shape))
 
 
 def size_of(shape: Shape) -> int:
@@ -153,7 +208,12 @@ def _coding(column: set[Any], sampled: int) -> Coding | None:
     if not items or not {*map(type, items)} <= {str if kind is str else int}:
         return None
     row = RowOf((*sorted(items),), kind, max(lengths), len(lengths) > 1)
-    return row if row.bits * row.longest < MOST_BITS else None
+    if row.bits * row.longest < MOST_BITS:
+        return row
+    longest: Any = max(column, key=len)
+    whole = StretchOf((*longest,), kind)
+    fits = len(lengths) > 1 and len(whole.items) < _LONGEST
+    return whole if fits and all(encode((whole,), (x,)) for x in column) else None
 
 
 def with_items(shape: Shape, more: Iterable[Any]) -> Shape | None:

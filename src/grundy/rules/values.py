@@ -123,6 +123,16 @@ class Bag:
 
 
 @dataclass(frozen=True)
+class Distinct:
+    """The different items of a `Slice`: a set, or a sorted list. The mask has a bit for each."""
+
+    mask: Expr
+    symbols: tuple[int, ...]
+    letters: bool
+    ordered: bool = False
+
+
+@dataclass(frozen=True)
 class Range:
     start: Expr
     stop: Expr
@@ -147,6 +157,13 @@ class Stream:
     each: Callable[[Visitor], object]
     eager: bool = False
     """Whether Python computes every item before it looks at any."""
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The parts of a split, where their number depends on the position."""
+
+    parts: Stream
 
 
 @dataclass(frozen=True)
@@ -220,6 +237,8 @@ Value = (
     | Numeral
     | Mutable
     | Bag
+    | Distinct
+    | Spread
     | Range
     | Repeated
     | Stream
@@ -265,6 +284,8 @@ _NOUNS: dict[type, str] = {
     Numeral: "a string or a tuple whose length varies",
     Range: "a range",
     Repeated: "a sequence whose length varies",
+    Spread: "a sequence whose length varies",
+    Distinct: "the different items of a long sequence",
     Stream: "an iterator",
     Compound: "a split or an offer",
     Function: "a function",

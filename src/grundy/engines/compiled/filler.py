@@ -31,7 +31,7 @@ from grundy.model.game import Game
 from grundy.model.options import Option, targets
 from grundy.rules import Shape, flatten, form, integers, shape_of, unflatten
 from grundy.rules.comparison import is_quick, probes
-from grundy.rules.shape import encode
+from grundy.rules.shape import encode, has_stretches
 from grundy.runtime.budget import Budget
 from grundy.words import plural, show
 
@@ -133,7 +133,8 @@ class Filler:
     def _prefers_hashing(self, ranges: tuple[range, ...], width: int) -> bool:
         """A large table starts as a hash table, since play may reach little of it."""
         volume, asked = volume_of(ranges), self.box.volume if self.box else 1
-        if self._crowded or self._plan.crowded or self._program.ordered or volume > MOST_CELLS:
+        crowded = self._crowded or (self._plan.crowded and not has_stretches(self.shapes))
+        if crowded or self._program.ordered or volume > MOST_CELLS:
             return False
         large = volume * width > min(_ALWAYS_DENSE, self._budget.room())
         return large and volume > _DENSE_SHARE * asked
@@ -434,6 +435,8 @@ class Filler:
             if min(marks := [*map(self._mark, named)], default=FIRST) >= FIRST:
                 labels = [*map(self._label_of, marks)]
                 seen.add(option_label(self._games[index], self._play, option, labels))
+            elif has_stretches(self.shapes):  # The table may have it under another code.
+                return True
             elif not (self._program.pruned and self._mark(point) > FIRST):
                 return False
         return position_label(self._play, seen) == self._label_of(self._mark(point))

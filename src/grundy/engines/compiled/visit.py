@@ -89,6 +89,8 @@ class Visit:
         )
         self._depth = code.get(slots.DEPTH)
         self._bits, self._best = code.local(word(0)), code.local(word(_NO_SCORE))
+        self._parts = code.local(word(0)), code.local(ir.Constant(BIT, 0))
+        """Of a move's targets so far: their label, and whether one has none."""
         if self._wide:
             self._seen = code.array(slots.SEEN, BYTE)
             self._stamp = code.b.trunc(code.get(slots.STAMP), BYTE)
@@ -110,16 +112,19 @@ class Visit:
             return
         if move.kind == "offer" and code.program.play is Play.VALUES:
             code.unless(ir.Constant(BIT, 1))
-        label, missing = code.local(word(0)), code.local(ir.Constant(BIT, 0))
+        label, missing = self._parts
         for target in move.targets:
             copies = code.value(target.copies)
             with b.if_then(code.math.test(">", copies, 0)):
                 mark = self._look_up(placed, target)
                 code.update(missing, b.or_, code.math.test("<", mark, FIRST))
                 odd = b.select(b.trunc(copies, BIT), b.sub(mark, word(FIRST)), word(0))
-                code.update(label, b.xor if move.kind == "split" else b.or_, odd)
-        mark = b.add(b.load(label), word(FIRST))
-        self._record(b.select(b.load(missing), word(slots.UNKNOWN), mark))
+                code.update(label, b.or_ if move.kind == "offer" else b.xor, odd)
+        if move.kind != "part":
+            mark = b.select(b.load(missing), word(slots.UNKNOWN), b.add(b.load(label), word(FIRST)))
+            b.store(word(0), label)
+            b.store(ir.Constant(BIT, 0), missing)
+            self._record(mark)
 
     def _score(self, placed: Placed, move: form.Yield) -> None:
         code, b = self._code, self._b
