@@ -24,7 +24,8 @@ STARTS = {
     "flip_pair": ("b" * 19,),
     "drop_digit": (2_000_000,),
     "cut_grid": (0, 0, 26, 26),
-    "tear_word": ("".join(random.Random(2).choices("abcdefghijklmnopqrstuvwxyz", k=8000)),),
+    "tear_word": ("".join(random.Random(2).choices("abcdefghijklmnopqrstuvwxyz", k=20_000)),),
+    "merge_piles": ((1,) * 38,),
 }
 GRUNDY = str(Path(sys.executable).with_name("grundy"))
 

@@ -1,5 +1,6 @@
 """Searches as contestants write them, on masks, sets, strings and data in closures."""
 
+from itertools import combinations
 from random import Random
 
 from grundy import gain, game, split
@@ -57,9 +58,17 @@ def cut_grid(top, left, bottom, right):
 
 @game
 def tear_word(word: str):
-    """Tear a long word at every copy of one letter. These rules do not compile."""
+    """Tear a long word at every copy of one letter."""
     for letter in sorted(set(word)):
         yield split(*filter(None, word.split(letter)))
+
+
+@game
+def merge_piles(piles):
+    """Put one pile on another, up to 9 in all. These rules do not compile."""
+    for (i, a), (j, b) in combinations(enumerate(piles), 2):
+        if a + b <= 9:
+            yield tuple(sorted([*piles[:i], *piles[i + 1 : j], *piles[j + 1 :], a + b]))
 
 
 @game(where="i <= j <= 3000")

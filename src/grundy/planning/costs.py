@@ -202,11 +202,12 @@ def is_compiled(game: Game, position: Coordinates) -> bool:
 def _size(game: Game, position: Coordinates, budget: Budget) -> Estimate:
     """Its `steps` are the passes of loops at this one position."""
     from grundy.rules import form, integers, read_game
+    from grundy.rules.stepping import stepped
 
     sizes = [abs(x) for x in position]
     whole = math.prod(size + 1 for size in sizes)
     try:
-        rules = read_game(game, integers(len(position)))
+        rules = stepped(read_game(game, integers(len(position))))
     except NotPlainError:
         return Estimate(1, 1, whole)
     options, passes = _options(rules, position, budget)

@@ -143,7 +143,9 @@ class StretchOf(Coding):
     def code(self, coordinate: Any) -> int:
         if type(coordinate) is not self.kind:
             raise TypeError
-        return len(coordinate) * (len(self.items) + 1) + self._text.index(self._spelt(coordinate))
+        return len(spelt := self._spelt(coordinate)) * (len(self.items) + 1) + self._text.index(
+            spelt
+        )
 
     def coordinate(self, code: int) -> Any:
         length, start = divmod(code, len(self.items) + 1)
@@ -210,7 +212,7 @@ def _coding(column: set[Any], sampled: int) -> Coding | None:
     row = RowOf((*sorted(items),), kind, max(lengths), len(lengths) > 1)
     if row.bits * row.longest < MOST_BITS:
         return row
-    longest: Any = max(column, key=len)
+    longest = sorted(column, key=lambda row: -len(row))[0]
     whole = StretchOf((*longest,), kind)
     fits = len(lengths) > 1 and len(whole.items) < _LONGEST
     return whole if fits and all(encode((whole,), (x,)) for x in column) else None

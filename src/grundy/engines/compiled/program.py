@@ -12,6 +12,7 @@ from grundy.model.game import Game
 from grundy.rules import Shape, form, integers, read_expression, size_of
 from grundy.rules.comparison import compared
 from grundy.rules.form import Form
+from grundy.rules.stepping import stepped
 from grundy.runtime.budget import Budget
 
 _PROBE = 4
@@ -83,7 +84,7 @@ def read_program(
     unsigned: list[bool] = []
     try:
         for game, shape in zip(games, shapes, strict=True):
-            moves.append(Placed(compared(game, shape, budget), len(unsigned)))
+            moves.append(Placed(stepped(compared(game, shape, budget)), len(unsigned)))
             if game.where:
                 test = read_expression(game.where, shape, game.signature.bind, game.constants, True)
                 wheres.append(Placed(test, len(unsigned)))
