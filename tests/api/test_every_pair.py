@@ -20,6 +20,9 @@ SMALLER = {
     "cram": "2 3",
     "placement": "2 3",
     "chomp": "2 3",
+    "noughts-and-crosses": "XO./.X./O..",
+    "domineering": "255",
+    "dots-and-boxes": "63",
     "staircase-nim": "1 2 1",
 }
 
@@ -32,9 +35,10 @@ def lines(name):
     start = "THHTH" if isinstance(game, CoinGame) else start
     board, signature = isinstance(game, BoardGame), game.signature
     width = 2 if isinstance(game, SquaresGame) or signature.starred else len(signature.named)
-    no_box = board and not isinstance(game, SquaresGame) and "range"
-    no_law = board and "is played on a board"
-    no_sums = (game.offers and "makes offers") or (game.loopy and "cycle")
+    no_box = (signature.words or (board and not isinstance(game, SquaresGame))) and "range"
+    no_law = (board and "is played on a board") or (signature.words and "takes text")
+    partial = game.turns and "needs an impartial game"
+    no_sums = partial or (game.offers and "makes offers") or (game.loopy and "cycle")
     no_heap = (board or not signature.bare or isinstance(game, CoinGame)) and "Give positions"
     piles = " --piles 2" * bool(signature.starred)
     return {
@@ -43,11 +47,11 @@ def lines(name):
         "play": (f"{word} {start} --second", None),
         "table": (word + " 1..3" * width, no_box),
         "count": (word + " 1..3" * width, no_box),
-        "period": (f"{word} --to 8", no_law or (not signature.bare and "one heap")),
+        "period": (f"{word} --to 8", partial or no_law or (not signature.bare and "one heap")),
         "prove": (f"{word}{piles} --claim False --time-limit 0.3", no_law),
         "quotient": (
             word + " --to 4" * (not game.root),
-            not game.root and ((game.offers and no_sums) or no_heap),
+            not game.root and (((game.offers or partial) and no_sums) or no_heap),
         ),
         "quotient ": (f"{word} {start}", no_sums),
     }
@@ -57,14 +61,16 @@ def lines(name):
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_each_command_works_or_says_why_not(name, grundy, monkeypatch):
     monkeypatch.setattr(remoteness, "_MOST_STEPS", 500)
-    table = lines(name)
+    table, scored = lines(name), GameFinder().find(CATALOGUE[name].start.split()[0]).scored
     assert {*map(str.strip, table), "survey", *WITH_NO_GAME} == {*GRAMMAR}
     for command, (words, refusal) in table.items():
         options = GRAMMAR[command.strip()][3].split()
         for convention in [flag for flag in ("--normal", "--misere") if flag in options] or [""]:
             with mock.patch("sys.stdin", io.StringIO("hint\n")):
                 result = grundy(line := f"{command} {words} {convention} --json")
-            if refusal:  # Whether a loopy game has a cycle shows only in the course of the work.
+            if scored and convention == "--misere" and not refusal:
+                assert (result.code, "played for points" in result.err) == (2, True), line
+            elif refusal:  # Whether a loopy game has a cycle shows only in the course of the work.
                 assert (result.code, refusal in result.err) == (2 + (refusal == "cycle"), True), (
                     line,
                     result.err,

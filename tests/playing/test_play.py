@@ -42,9 +42,28 @@ def steps(match):
     )
 
 
+NOT_WON_BY_A_MOVE = {
+    "noughts-and-crosses": "It is a draw.",
+    "coins-in-a-row": "grundy wins.",
+    "dots-and-boxes": "grundy wins.",
+}
+
+
+@pytest.mark.parametrize(("name", "ending"), NOT_WON_BY_A_MOVE.items())
+def test_the_engine_gets_its_due_where_points_or_lines_decide(name, ending):
+    start, draw = position_of(CATALOGUE[name].start), random.Random(name)
+    engine = engine_for(start)
+    for perfect in (True, False):
+        match = Match(start, engine, you_start=False)
+        while not match.ending():
+            chance = match.turn.yours and not perfect
+            match.play(draw.choice(steps(match)) if chance else match.advice())
+        assert match.ending().endswith(ending if perfect else (ending, "grundy wins."))
+
+
 @pytest.mark.slow(every=13)
 @pytest.mark.parametrize("misere", [False, True])
-@pytest.mark.parametrize("name", CATALOGUE)
+@pytest.mark.parametrize("name", [name for name in CATALOGUE if name not in NOT_WON_BY_A_MOVE])
 def test_the_engine_beats_random_and_perfect_opponents(name, misere, monkeypatch):
     start, draw = position_of(CATALOGUE[name].start), random.Random(name)
     engine, lost = engine_for(start, misere), solve(start, misere=misere, moves=0).outcome == "P"

@@ -127,8 +127,13 @@ def test_after_cancel_grundy_is_no_longer_thinking(page):
 
 def test_values_do_not_overlap(page):
     start(page, "lasker", "3 4 9", values=1)
+    # The browser's own boxes are rounded up to a unit of the drawing, which is a whole token.
     boxes = page.locator(".badges text").evaluate_all(
-        "all => all.map(x => x.getBoundingClientRect()).map(b => [b.x, b.y, b.width, b.height])"
+        """all => all.map(text => {
+            const [start, size] = [text.getStartPositionOfChar(0), getComputedStyle(text).fontSize];
+            const height = parseFloat(size);
+            return [start.x, start.y - height, text.getComputedTextLength(), height];
+        })"""
     )
     assert len(boxes) > 25
     for index, (x, y, width, height) in enumerate(boxes):

@@ -36,6 +36,8 @@ def make_box(
             f"{game.name} is played on {game.played_on}, and ranges hold numbers. Use solve."
         )
     signature = game.signature
+    if signature.words:
+        raise InputError(f"{game!r} takes text, and ranges hold whole numbers. Use solve.")
     if piles is not None:
         spans = _for_piles(game, spans, piles, most)
     named = signature.named[len(signature.named) - len(signature.defaults) :]
@@ -55,8 +57,6 @@ def make_box(
         game.require_count(len(spans), "range")
     if len(spans) > most + len(signature.named) * (most > MAX_RANGES):
         raise InputError(f"A box has at most {figure(most)} ranges, not {len(spans)}.")
-    if signature.words:
-        raise InputError(f"{game!r} takes text, and ranges hold whole numbers. Use solve.")
     names = letters(len(spans)) if summed else signature.names(len(spans))
     starred = (signature.starred, len(signature.named)) if signature.starred else None
 

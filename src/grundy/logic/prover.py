@@ -25,8 +25,8 @@ _SECOND_OPINION = 1.5e5
 """Steps in which the automata may object to Z3, which is enough for most small formulas."""
 _HASTY = 7e5
 """Steps for a formula that is likely to be false, or to come up again."""
-_RELAXED = 6e6
-"""Steps for a formula that only stands in for one with products, and so may well have a model."""
+_RELAXED, _MOST_RELAXED = 6e6, 5e7
+"""Steps in the first and last turn at a formula that only stands in for one with products."""
 
 
 class _Procedure(Protocol):
@@ -75,8 +75,16 @@ class Prover:
         except BeyondError:
             if self._signed:
                 raise
-        with self.patient(min(self.patience, _RELAXED)):
-            return self._relaxed(formula)
+        steps = _RELAXED
+        while True:
+            try:
+                with self.patient(min(self.patience, steps)):
+                    return self._relaxed(formula)
+            except UndecidedError as error:
+                # Z3's work varies with the order of the terms, and a saved proof must still check.
+                if isinstance(error, BeyondError) or steps >= min(self.patience, _MOST_RELAXED):
+                    raise
+            steps *= 3
 
     def _relaxed(self, formula: Term) -> Model | None:
         from grundy.logic.nonlinear import decide

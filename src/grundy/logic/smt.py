@@ -24,7 +24,7 @@ _LEAST_WAIT, _WAIT_A_STEP = 30, 2e-5
 Tactics = tuple[tuple[str, float], ...]
 _QUANTIFIED: Tactics = (("qsat", 2), ("smt", 0.4))
 _UNQUANTIFIED: Tactics = (("smt", 0.3), ("qflia", 1), ("qsat", 1))
-_RELAXED: Tactics = (("smt", 4), ("qflia", 12))
+_RELAXED: Tactics = (("smt", 4), ("qflia", 24))
 _IN_A_SESSION = 30
 """There is one tactic and the numbers are small, so a step buys more."""
 _CONSTANT = re.compile(r"\(define-fun (u\d+) \(\) Int\s+\(?(-?) ?(\d+)\)")

@@ -45,7 +45,8 @@ def ways(shown: list[Panel], known: list[dict[Hashable, int]], choice: Choice) -
     found = board.clicks(indices.index(choice.index), choice.option) if board else ()
     if board and board.verb:
         found = [[choice.component, *targets(choice.option)]]
-    return {"panel": number, "ways": [[*dict.fromkeys(known[number][k] for k in w)] for w in found]}
+    clicks = (tuple(dict.fromkeys(known[number][key] for key in way)) for way in found)
+    return {"panel": number, "ways": [*map(list, dict.fromkeys(clicks))]}
 
 
 def panels_data(position: Position, shown: list[Panel]) -> list[dict[str, Any]]:
