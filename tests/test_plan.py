@@ -29,6 +29,7 @@ from grundy.certificates.document import digest
 from grundy.engines.compiled import machine
 from grundy.model.convention import Play
 from grundy.model.metering import metered
+from grundy.planning import costs
 from grundy.planning.problem import Proposal, Region, Want
 from grundy.runtime.budget import Budget
 
@@ -239,3 +240,11 @@ def test_all_questions_agree(width, seed):
         assert (outcome == "P") == says(verdict.law, verdict.names, far)
         with by_laws():
             assert len(lost) == count(game, *box, outcome_only=True).P
+
+
+def test_a_long_line_of_play_is_told_from_a_wide_game():
+    chain = rules("if n: yield n - 1")
+    bits = rules("for i in range(40):\n    if n >> i & 1: yield n ^ 1 << i")
+    assert costs.is_deep(Play.VALUES, (chain, (10**18,)), Budget())
+    assert not costs.is_deep(Play.VALUES, (chain, (500,)), Budget())
+    assert not costs.is_deep(Play.VALUES, (bits, (2**40 - 1,)), Budget())

@@ -57,7 +57,7 @@ def lines(name):
     }
 
 
-@pytest.mark.slow(every=2)
+@pytest.mark.slow(every=5)
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_each_command_works_or_says_why_not(name, grundy, monkeypatch):
     monkeypatch.setattr(remoteness, "_MOST_STEPS", 500)

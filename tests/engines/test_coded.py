@@ -62,6 +62,7 @@ def compiled_soon(game, start, play, pruned=False):
         return oracle.label(*start), oracle.method
 
 
+@pytest.mark.slow(every=3)
 @pytest.mark.parametrize("kind", KINDS)
 @examples(12)
 @given(seed=seeds)

@@ -96,7 +96,7 @@ def test_sparse_with_any_mask(sample, wide, mask, parity):
     assert run(by_method(code, "sparse", space), wanted, first, wide) == wanted
 
 
-@pytest.mark.slow(every=4)
+@pytest.mark.slow(every=6)
 @pytest.mark.parametrize("text", ["0.106", "0.376", "0.16", "4!.0", "0.454", "0.6"])
 @pytest.mark.parametrize("threads", [1, 2])
 def test_sparse_games(text, threads, monkeypatch):

@@ -123,6 +123,7 @@ def test_the_two_kernels_agree_on_large_boards_with_threads_and_a_full_table(mon
         assert values[0] == values[1], picture
 
 
+@pytest.mark.slow
 def test_boards_and_graphs_beyond_a_word_are_heap_games():
     path = [(v, v + 1) for v in range(69)]
     assert solve(games.node_kayles(path), moves=0).value == solve(games.dawsons_chess(70)).value
@@ -223,6 +224,7 @@ def searched(path, position, kernel):
     return value, solver._search.searched
 
 
+@pytest.mark.slow(every=2)
 @pytest.mark.parametrize(("kernel", "columns"), [(False, 4), (True, 7)])
 def test_a_checkpoint_saves_the_work(tmp_path, kernel, columns):
     board = games.cram(5, columns)

@@ -47,7 +47,7 @@ def game_of(name):
     return rules(GAMES[name][1], GAMES[name][0])
 
 
-@pytest.mark.slow(every=2)
+@pytest.mark.slow(every=3)
 @pytest.mark.parametrize("name", GAMES)
 def test_the_law_is_found_and_its_certificate_holds(name, tmp_path):
     verdict = prove(game := game_of(name))

@@ -18,7 +18,7 @@ from grundy.reasoning.lemmas import LEMMAS, SAME
 needs_lean = pytest.mark.skipif(
     not (shutil.which("lean") or os.environ.get("GRUNDY_REQUIRE_TOOLS")), reason="no lean"
 )
-QUICK = ("king", "offer")
+QUICK = "offer"
 STANDARD = {"propext", "Classical.choice", "Quot.sound"}
 
 

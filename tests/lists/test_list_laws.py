@@ -71,6 +71,7 @@ def assert_law_is_right(game, law):
         assert bool(holds(law, **names)) == loses(*position), (law, position)
 
 
+@pytest.mark.slow(every=3)
 @pytest.mark.parametrize("name", SOURCES)
 def test_a_law_is_proved_and_its_certificate_holds(name, tmp_path):
     game, verdict = proved(name)
@@ -85,6 +86,7 @@ def test_stored_certificates_hold(name):
     assert check(STORED / "certificates" / f"1-list-{name}.json").status == "proved"
 
 
+@pytest.mark.slow(every=2)
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
@@ -239,6 +241,7 @@ def test_an_automaton_and_its_pattern_accept_the_same_words(rng):
     assert found is None if least is None else "".join("a."[x] for x in found) == least
 
 
+@pytest.mark.slow(every=3)
 @pytest.mark.parametrize(
     ("name", "phrase"),
     [

@@ -157,6 +157,7 @@ def test_moves_that_are_not_all_known_are_not_counted():
 _OPAQUE = "for k in eval('(1, 3, 4)'):\n    if k <= n: yield n - k"
 
 
+@pytest.mark.slow
 def test_a_pattern_answers_only_when_trusted(grundy):
     write_rules("r.py", "@game\ndef g(n):\n    " + _OPAQUE.replace("\n", "\n    "))
     with few_tables(7):

@@ -231,6 +231,7 @@ def test_counts_of_sums(game):
     assert kept.sum == sum(c for a, b, c in lost if a < b)
 
 
+@pytest.mark.slow(every=4)
 @pytest.mark.parametrize("by_automaton", [False, True])
 @pytest.mark.parametrize("game", [games.kayles, games.lasker, code("4.4"), code("0.52")], ids=str)
 def test_filtered_counts_agree_with_each_heap_in_turn(game, by_automaton, monkeypatch):

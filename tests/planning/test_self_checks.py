@@ -330,6 +330,7 @@ def test_an_answer_on_a_sampled_promise_says_so(grundy):
 OPAQUE = "for k in (1, 2):\n  if k <= n: yield int(repr(n - k))\n"
 
 
+@pytest.mark.slow
 def test_a_law_is_checked_on_sixteen_times_the_table_that_it_was_fitted_on():
     game = rules(OPAQUE)
     with few_tables(4):

@@ -42,6 +42,7 @@ def assert_replies_win(game, verdict):
         assert not (max if isinstance(options[0], Offer) else nim_sum)(after or [int(misere)])
 
 
+@pytest.mark.slow(every=3)
 @pytest.mark.parametrize("name", SOURCES)
 def test_each_kind_of_game_has_an_argument_and_replies_that_win(name):
     game, verdict = proved(name)

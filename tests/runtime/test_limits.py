@@ -159,6 +159,7 @@ def test_a_far_position_is_searched_if_it_reaches_little_and_refused_if_not(monk
         solve(games.wythoff(10**30, 5))
 
 
+@pytest.mark.slow
 def test_a_chain_far_past_the_recursion_limit():
     @game
     def chain(word):

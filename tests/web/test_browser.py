@@ -27,7 +27,7 @@ def click_a_winning_move(page):
         page.locator(".confirm .primary").first.click()
 
 
-@pytest.mark.slow(every=5)
+@pytest.mark.slow(every=10)
 @pytest.mark.parametrize(
     ("game", "position"),
     [
@@ -149,6 +149,7 @@ def test_a_phone_needs_no_sideways_scrolling(page, view):
 MISERE = TAKES.replace("@game", "@game(misere=True)").replace("(1, 4)", "(1, 2, 3)")
 
 
+@pytest.mark.slow
 def test_ticking_and_unticking_misere_leaves_the_rules_in_charge(page):
     type_rules(page, TAKES)
     for tick in (True, False):

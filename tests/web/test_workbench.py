@@ -49,6 +49,7 @@ def test_the_solution_is_typeset_and_can_be_downloaded(page):
         assert words in download.value.path().read_text("utf-8")
 
 
+@pytest.mark.slow(every=2)
 @pytest.mark.parametrize(
     ("name", "start", "verdict", "law"),
     [

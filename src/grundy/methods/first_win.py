@@ -77,4 +77,6 @@ def in_turns(problem: Problem, context: Context) -> Reply:
     if problem.rival <= costs.QUICK:
         return "a search in full is quick"
     most = math.inf if problem.rival > costs.PATIENCE else costs.QUICK
-    return Proposal(search(problem, context), most, costs.QUICK)
+    # A long line of play is more likely to have a law than an end, so the law's turn comes soon.
+    deep = costs.is_deep(problem.play, problem.pieces[0], context.budget)
+    return Proposal(search(problem, context), most, _GLANCE if deep else costs.QUICK)

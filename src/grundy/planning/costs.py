@@ -108,12 +108,12 @@ class _TooDeepError(Exception):
     pass
 
 
-def search(play: Play, piece: Piece, budget: Budget) -> bool:
+def search(play: Play, piece: Piece, budget: Budget, deepest: int = _DEEP) -> bool:
     """Search by definition, and say whether that ended before it went deep. The work is kept."""
 
     def spend(steps: float) -> None:
         budget.spend(steps)
-        if len(definition.path) > _DEEP:
+        if len(definition.path) > deepest:
             raise _TooDeepError
 
     with contextlib.suppress(_TooDeepError):
@@ -125,6 +125,13 @@ def search(play: Play, piece: Piece, budget: Budget) -> bool:
 def searches_in(play: Play, piece: Piece, budget: Budget, steps: float) -> bool:
     with budget.allowance(steps):
         return search(play, piece, budget)
+    return False
+
+
+def is_deep(play: Play, piece: Piece, budget: Budget) -> bool:
+    """Whether the first line of play runs to thousands of moves."""
+    with budget.allowance(_DEEP):
+        return not search(play, piece, budget, _DEEP // 10)
     return False
 
 
