@@ -24,7 +24,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from random_laws import small_game
 
-from grundy import TimeLimitError, check, count, games, period, plan, prove, solve, table
+from grundy import TimeLimitError, check, count, game, games, period, plan, prove, solve, table
 from grundy.certificates.document import digest
 from grundy.engines.compiled import machine
 from grundy.model.convention import Play
@@ -248,3 +248,17 @@ def test_a_long_line_of_play_is_told_from_a_wide_game():
     assert costs.is_deep(Play.VALUES, (chain, (10**18,)), Budget())
     assert not costs.is_deep(Play.VALUES, (chain, (500,)), Budget())
     assert not costs.is_deep(Play.VALUES, (bits, (2**40 - 1,)), Budget())
+
+
+def test_a_glance_at_a_long_position_sees_few_others():
+    seen = []
+
+    @game
+    def shorter(*piles):
+        seen.append(len(piles))
+        yield from [piles[1:]] * bool(piles)
+
+    assert costs.searches_in(Play.VALUES, (shorter, (1,) * 200), Budget(), 3e4)
+    seen.clear()
+    assert not costs.searches_in(Play.VALUES, (shorter, (1,) * 100_000), Budget(), 3e4)
+    assert 0 < len(seen) < 100

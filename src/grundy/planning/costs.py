@@ -8,7 +8,7 @@ import itertools
 import math
 import operator
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from typing import TYPE_CHECKING, NamedTuple
 
 from grundy.engines.definition import Definition
@@ -46,6 +46,8 @@ _MOVES_A_STEP, _STEPS_IN_PYTHON = 400, 5
 """Of compiled rules; and for a position of rules that do not compile."""
 _COUNTED, _STEPS_AN_ASSIGNMENT = 4000, 5
 """The interpreter counts the moves of a position for so many assignments."""
+_ITEMS_A_MOVE = 256
+"""Copying so many items of a position takes as long as the rest of a move."""
 _DEEP = 20_000
 """A search that goes deeper has met a small take, and would not end soon."""
 _SUGGESTED = 3e7
@@ -110,9 +112,11 @@ class _TooDeepError(Exception):
 
 def search(play: Play, piece: Piece, budget: Budget, deepest: int = _DEEP) -> bool:
     """Search by definition, and say whether that ended before it went deep. The work is kept."""
+    items = sum(len(x) if isinstance(x, Sized) else 1 for x in piece[1])
+    weight = max(1, items / _ITEMS_A_MOVE)
 
     def spend(steps: float) -> None:
-        budget.spend(steps)
+        budget.spend(steps * weight)
         if len(definition.path) > deepest:
             raise _TooDeepError
 
