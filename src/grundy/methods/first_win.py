@@ -77,6 +77,8 @@ def in_turns(problem: Problem, context: Context) -> Reply:
     if problem.rival <= costs.QUICK:
         return "a search in full is quick"
     most = math.inf if problem.rival > costs.PATIENCE else costs.QUICK
-    # A long line of play is more likely to have a law than an end, so the law's turn comes soon.
-    deep = costs.is_deep(problem.play, problem.pieces[0], context.budget)
+    # From so far out, a long line of play is more likely to have a law than an end.
+    piece = problem.pieces[0]
+    far = any(type(x) is int and abs(x) > _MOST_POSITIONS for x in piece[1])
+    deep = far and costs.is_deep(problem.play, piece, context.budget)
     return Proposal(search(problem, context), most, _GLANCE if deep else costs.QUICK)

@@ -127,7 +127,11 @@ class Verdict(Provable, Writable):
         if self._outline:
             yield from ("", *filter(None, [self._legend]), self._outline)
         elif self.strategy:
-            yield from ("", *filter(None, [self._legend]), "Strategy, from a position that wins:")
+            turn = self._with_turn and self._with_turn.names[0]
+            legend = [self._legend] * bool(
+                turn and (self._listed or turn in " ".join(self.strategy))
+            )
+            yield from ("", *legend, "Strategy, from a position that wins:")
             yield from (f"  {sentence}" for sentence in self.strategy)
         if self._listed and self.conditions:
             yield from ("", *self._steps())
