@@ -180,8 +180,8 @@ class Guesser:
         law = periodic.find_period((marks != FIRST).astype(np.uint8), start, False)
         finite = periodic.finite_formula(x, start, marks == FIRST) if sample.closed[0] else None
         found = periodic.outcome_formula(x, law) if law else None
-        if law and found and law.period == 1 and 6 * len(law.head) > len(marks):
-            # A sparse set, such as the powers of 2, always looks finite.
+        if law and found and 6 * len(law.head) > len(marks):
+            # Sparse exceptions to a period, such as the powers of 2, always seem to end.
             found = replace(found, cost=found.cost + 2 * _SHORT)
         return shortest(finite, found)
 
