@@ -52,7 +52,7 @@ def _burden(law: Term, narrow: set[str]) -> float:
         + _NOT_LINEAR * bool(uses)
         + _A_MIXTURE * mixed
     )
-    return size(law) / 3 + _A_TERM * len(terms) + tolls
+    return (size(law) / 3 + _A_TERM * len(terms) + tolls) * (_BY_CASES if law.op == "or" else 1)
 
 
 def _uses(formula: Term) -> int:
@@ -114,8 +114,7 @@ class _Restater:
                 guess = self._guess(test, opposites.get(test) or _opposite(test))
                 if not guess:
                     break
-                new = _burden(self._symbolic.read(guess, True).term, {*flags})
-                if (new := new * (_BY_CASES if test else 1)) >= burden:
+                if (new := _burden(self._symbolic.read(guess, True).term, {*flags})) >= burden:
                     break
                 if found := self._proved(_neater(guess)):
                     burden = new
@@ -188,8 +187,14 @@ class _Restater:
             sides.append(found)
         if not test:
             return sides[0].text
-        tests = (Candidate(x, NOT) for x in (test, opposite))
-        return any_of(*(all_of(*pair) for pair in zip(tests, sides, strict=True))).text
+        # A case that holds throughout need not be ruled out of the other.
+        cases = zip((test, opposite), sides, sides[::-1], strict=True)
+        return any_of(
+            *(
+                side if other.text == "True" else all_of(Candidate(text, NOT), side)
+                for text, side, other in cases
+            )
+        ).text
 
     def _proved(self, text: str) -> tuple[Formula, Checked] | None:
         """If it is wrong, the examples get a position that shows it."""
