@@ -63,7 +63,7 @@ def grundy(capsys, tmp_path, monkeypatch):
     return command
 
 
-@pytest.fixture
-def no_kept_laws(tmp_path, monkeypatch):
-    """An empty cache of laws. Kernels stay shared, since they are slow to make."""
+@pytest.fixture(autouse=True)
+def _no_kept_laws(tmp_path, monkeypatch):
+    """No test finds a law that another proved. Kernels stay shared, since they are slow to make."""
     monkeypatch.setattr("grundy.certificates.cache.cache_folder", lambda: tmp_path / "cache")

@@ -33,8 +33,6 @@ from grundy.planning import costs
 from grundy.planning.problem import Proposal, Region, Want
 from grundy.runtime.budget import Budget
 
-pytestmark = pytest.mark.usefixtures("no_kept_laws")
-
 
 def planned(budget, *replies, want=Want.VALUE):
     """The result of a plan whose methods reply so."""

@@ -13,7 +13,6 @@ from grundy.notation.catalogue import CATALOGUE
 from grundy.notation.names import GameFinder
 from grundy.playing import remoteness
 
-pytestmark = pytest.mark.usefixtures("no_kept_laws")
 WITH_NO_GAME = {"check", "serve", "nimber", "completion"}
 SMALLER = {
     "three-checkers": "2 3",

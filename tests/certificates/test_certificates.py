@@ -11,7 +11,6 @@ from helpers import STORED, load, says
 from grundy import InputError, check, games, prove, solve
 from grundy.certificates.document import digest
 
-pytestmark = pytest.mark.usefixtures("no_kept_laws")
 FIXTURES = STORED / "certificates"
 FAMILY = """
 def fits(take, heap, slack=0):

@@ -134,7 +134,7 @@ def test_a_stopped_run_resumes(tmp_path, sign):
     path, started = tmp_path / "run", tmp_path / "started"
     script = (
         "import pathlib, sys; from grundy.cli.main import main\n"
-        "from grundy.engines import checkpoint; from grundy.engines.heaps import checkpoint as c\n"
+        "from grundy.runtime import checkpoint; from grundy.engines.heaps import checkpoint as c\n"
         f"checkpoint.INTERVAL = {0 if sign == 'SIGKILL' else 1000}\n"
         "due = c.Checkpoint.save_if_due\n"
         "def watch(self, column):\n"

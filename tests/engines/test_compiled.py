@@ -264,7 +264,8 @@ def test_changed_constants_are_compiled_afresh():
 PROBE = """
 import sys
 import grundy
-print(grundy.count(grundy.games.wythoff, range(300), range(300)).P, "numba" in sys.modules)
+for side in (range(300), range(600)):  # A table of the rules, then a sweep that Numba compiles.
+    print(grundy.count(grundy.games.wythoff, side, side).P, "numba" in sys.modules, end=" ")
 """
 
 
@@ -274,14 +275,12 @@ def test_the_cache_spares_numba_and_damage_only_costs_time(tmp_path):
         environment = os.environ | {"GRUNDY_CACHE_DIR": str(folder)}
         return subprocess.check_output([sys.executable, "-c", PROBE], env=environment, text=True)
 
-    assert probe(tmp_path) == "229 True\n"
-    assert probe(tmp_path) == "229 False\n"
-    kernel, frame = sorted((tmp_path / "kernels").iterdir(), key=lambda p: "frame" in p.name)
-    for damaged, needs_numba in (([kernel], False), ([kernel, frame], True)):
-        for stored in damaged:
-            stored.write_bytes(stored.read_bytes()[:-9] + b"123456789")
-        assert probe(tmp_path) == f"229 {needs_numba}\n"
-    assert probe(stored) == "229 True\n"  # A file, where nothing can be written.
+    cold, warm = "229 False 459 True ", "229 False 459 False "
+    assert (probe(tmp_path), probe(tmp_path)) == (cold, warm)
+    for stored in (tmp_path / "kernels").iterdir():
+        stored.write_bytes(stored.read_bytes()[:-9] + b"123456789")
+    assert (probe(tmp_path), probe(tmp_path)) == (cold, warm)
+    assert probe(stored) == cold  # A file, where nothing can be written.
 
 
 @pytest.mark.slow

@@ -158,7 +158,7 @@ def test_shift(value, length):
 def test_avx2_without_gfni():
     """In a process of its own, since Numba keeps what it compiled for this processor."""
     script = """if True:
-        from test_heap_kernels import *
+        from engines.test_heap_kernels import *
         machine.processor = lambda: ("x86-64-v3", "")
         wanted = plain(code := parse_code("0.376"), 6000)
         print([run(by_method(code, m), wanted, 3000) == wanted for m in ("quadratic", "sparse")])

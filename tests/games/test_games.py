@@ -3,6 +3,7 @@
 import functools
 import itertools
 import math
+import re
 
 import pytest
 from helpers import defined_label
@@ -141,6 +142,10 @@ def test_a_row_is_a_picture_or_its_heads():
 @pytest.mark.parametrize("flags", ["", "--misere --verbose", "--json"])
 def test_every_example_in_the_catalogue_runs(grundy, entry, flags):
     result = grundy(f"{entry.example.removeprefix('grundy ')} {flags}")
-    assert result.code == 0
-    assert "player to move" in result.out or "method" in result.json
+    if "--misere" in flags and entry.name in ("coins-in-a-row", "dots-and-boxes"):
+        assert result.code == 2
+        assert "played for points" in result.err
+    else:
+        assert result.code == 0
+        assert result.json["method"] if result.json else re.search("to move|starts", result.out)
     assert entry.rules.endswith(".")

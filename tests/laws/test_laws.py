@@ -12,9 +12,6 @@ from grundy.laws.ranking import find_ranking
 from grundy.logic.prover import Prover
 from grundy.runtime.budget import Budget
 
-pytestmark = pytest.mark.usefixtures("no_kept_laws")
-
-
 PAIR = "@game\ndef g(a, b):"
 POWERS = "k = 1\nwhile k <= n:\n  yield n - k\n  k *= {}"
 UP = "for k in (1, 2, 3):\n  if n + k <= 10**18: yield n + k"
@@ -114,7 +111,7 @@ def test_splits_are_judged_by_values_where_cancelling_does_not_decide():
     with without("period"):
         verdict = prove(rules("for left in range(n - 1): yield split(left, n - 2 - left)"))
     assert verdict.law == "n in (0, 1, 15, 35) or n % 34 in (5, 9, 21, 25, 29)"
-    assert "no move keeps the value" in str(verdict)
+    assert any("no move keeps the value" in condition for condition, _ in verdict.conditions)
 
 
 @pytest.mark.slow
@@ -219,9 +216,9 @@ def test_a_refuted_formula_for_values():
     [
         (rules("for c in repr(n):\n  if c != '0': yield n - int(c)"), "n % 10 == 0", "call repr"),
         (
-            rules("for d in range(1, n):\n  if gcd(n, d) == d: yield n - d"),
-            "n % 2 == 1",
-            "greatest common divisor",
+            rules("for k in (1, 3):\n  if k <= n and pow(2, n, 3): yield n - k"),
+            "n % 2 == 0",
+            "pow",
         ),
     ],
 )

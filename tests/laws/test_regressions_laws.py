@@ -6,8 +6,6 @@ from helpers import rules, symbolic_of
 from grundy import prove
 from grundy.errors import BeyondError
 
-pytestmark = pytest.mark.usefixtures("no_kept_laws")
-
 # Both take 1 or 2. The search has a constant length when k is 0, and not when k is 1.
 OWN_COUNTER = """
 for k in range(2):

@@ -23,8 +23,6 @@ from grundy.logic.smtlib import script
 from grundy.rules import integers, read_game, read_rules, snapshot
 from grundy.runtime.budget import Budget
 
-pytestmark = pytest.mark.usefixtures("no_kept_laws")
-
 
 @examples(30)
 @given(seeds)

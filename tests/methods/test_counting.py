@@ -14,8 +14,6 @@ from random_rules import seeds
 from grundy import PatternError, UnsettledError, count, games, plan, solve, table
 from grundy.planning import box_parts, costs, counting, law_oracles
 
-pytestmark = pytest.mark.usefixtures("no_kept_laws")
-
 
 def as_if_large(patch, laws=False):
     patch.setattr(costs, "SMALL", 0)

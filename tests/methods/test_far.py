@@ -12,8 +12,6 @@ from random_rules import seeds
 from grundy import PatternError, games, solve
 from grundy.planning.costs import splits
 
-pytestmark = pytest.mark.usefixtures("no_kept_laws")
-
 
 def by_law(position, **asked):
     """As if the position were far out."""

@@ -25,7 +25,6 @@ from grundy.rules import integers, operators
 from grundy.rules.comparison import compared
 from grundy.runtime.budget import Budget
 
-pytestmark = pytest.mark.usefixtures("no_kept_laws")
 TAKE_TWO = "for k in (1, 2):\n  if k <= n: yield n - k\n"
 PAIR = "@game\ndef g(a, b):"
 
