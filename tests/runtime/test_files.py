@@ -281,3 +281,14 @@ def test_the_limit_of_any_control_group_above_counts(group, limits, tmp_path, mo
     monkeypatch.setattr(memory, "_PROCESS", tmp_path)
     monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
     assert min(memory._container_limits()) == 900
+
+
+@pytest.mark.parametrize(("last", "code"), [("n - 1", 0), ("1 // 0", 2)])
+def test_a_log_that_the_rules_leave_open_is_written(tmp_path, last, code):
+    (tmp_path / "r.py").write_text(
+        "from grundy import game\nLOG = open('log.txt', 'w')\n@game\ndef g(n):\n"
+        f"    print(n, file=LOG)\n    if n: yield n - 1 if n > 2 else {last}\n"
+    )
+    done = subprocess.run([*COMMAND, "solve", "r.py", "5"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == code
+    assert {*(tmp_path / "log.txt").read_text().split()} >= {*"5432"}

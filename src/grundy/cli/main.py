@@ -13,6 +13,7 @@ from typing import Any
 from grundy.cli.arguments import parse
 from grundy.cli.commands import COMMANDS, outputs_of
 from grundy.errors import GrundyError, UnsettledError
+from grundy.notation.rules_file import close_files
 from grundy.plan import telling
 from grundy.runtime.memory import default_memory_limit, refusal
 from grundy.runtime.outputs import apart_from_input
@@ -79,6 +80,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Unused, and slow to start.
     sys.set_int_max_str_digits(0)
     gc.set_threshold(100_000)  # The collector would walk a search's memo again and again.
+    gc.freeze()  # Nor need it walk what has been imported.
     sys.unraisablehook = _unraisable
     stop_in_system_calls()
     for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
@@ -91,4 +93,5 @@ def main() -> None:
         for stream in (sys.stdout, sys.stderr):
             with contextlib.suppress(OSError):
                 stream.flush()
+        close_files()
         os._exit(code)  # Python would wait for the compiler, and free a large memo piece by piece.

@@ -1,6 +1,8 @@
 """Loading a user's rules file, and finding the game in it."""
 
+import contextlib
 import inspect
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -19,6 +21,7 @@ from grundy.runtime import files
 from grundy.words import cut, series, suggestion
 
 MAX_BYTES = 10_000_000
+_RULES = "grundy_rules_"
 
 
 def read_bytes(path: Path) -> bytes:
@@ -55,12 +58,23 @@ def load_module(path: Path) -> ModuleType:
 
 def module_of(filename: str, content: bytes, home: Path) -> ModuleType:
     """Run a rules file as Python would import it. It may import the modules in `home`."""
-    module = ModuleType(f"grundy_rules_{len(sys.modules)}")
+    module = ModuleType(f"{_RULES}{len(sys.modules)}")
     module.__file__ = filename
     sys.modules[module.__name__] = module  # Dataclasses look their module up.
     with Home(home, Path(filename).stem) as beside:
         _guarded(filename, lambda: beside.run(module, filename, content))
     return module
+
+
+def close_files() -> None:
+    """Close the files that rules keep open, such as a log, before an abrupt exit."""
+    for name, module in [*sys.modules.items()]:
+        for value in (
+            [*vars(module).values()] if name.startswith((_RULES, inspection.BESIDE)) else ()
+        ):
+            if isinstance(value, io.IOBase):
+                with contextlib.suppress(OSError, ValueError):
+                    value.close()
 
 
 def find_game(module: ModuleType, name: str | None, arguments: str | None) -> Game:
