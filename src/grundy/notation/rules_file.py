@@ -69,9 +69,9 @@ def module_of(filename: str, content: bytes, home: Path) -> ModuleType:
 def close_files() -> None:
     """Close the files that rules keep open, such as a log, before an abrupt exit."""
     for name, module in [*sys.modules.items()]:
-        for value in (
-            [*vars(module).values()] if name.startswith((_RULES, inspection.BESIDE)) else ()
-        ):
+        if not name.startswith((_RULES, inspection.BESIDE)):
+            continue
+        for value in [*vars(module).values()]:
             if isinstance(value, io.IOBase):
                 with contextlib.suppress(OSError, ValueError):
                     value.close()
